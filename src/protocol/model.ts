@@ -1,0 +1,100 @@
+/** `signature` is the provider's opaque proof of a part, sent back unchanged. */
+export type AssistantPart =
+  | { type: "text"; text: string; signature?: string }
+  | { type: "thinking"; text: string; signature?: string; redacted?: boolean }
+  | ToolCall;
+
+export interface ToolCall {
+  type: "call";
+  /** The provider's id, which pairs the call with its result on the wire. */
+  id: string;
+  tool: string;
+  args: Record<string, unknown>;
+  /** Why the arguments could not be read, if they could not. Such a call never runs. */
+  malformed?: string;
+  signature?: string;
+}
+
+export interface UserMessage {
+  role: "user";
+  text: string;
+}
+
+export interface AssistantMessage {
+  role: "assistant";
+  parts: AssistantPart[];
+  /** Who wrote it: signatures are valid for that model alone. */
+  origin?: { api: string; provider: string; model: string };
+}
+
+export interface ToolMessage {
+  role: "tool";
+  callId: string;
+  tool: string;
+  text: string;
+  failed: boolean;
+}
+
+export type Message = UserMessage | AssistantMessage | ToolMessage;
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  parameters: Record<string, unknown>;
+}
+
+export interface ModelRequest {
+  system: string;
+  tools: readonly ToolSpec[];
+  messages: readonly Message[];
+  /** Asks for a short answer soon: as little reasoning as the model allows. */
+  quick?: boolean;
+}
+
+/** Tokens, where `input` leaves out the cached ones, and their cost in US dollars. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  cost: number;
+}
+
+export interface ModelFailure {
+  /**
+   * - `transient`: a rate limit, a server error, or a stream that broke or stalled.
+   * - `unreachable`: no connection could be made.
+   * - `overflow`: the request does not fit the context window.
+   * - `fatal`: trying again cannot help, as with a wrong key or an unknown model.
+   */
+  kind: "transient" | "unreachable" | "overflow" | "fatal";
+  /** Names the cause and the cure. */
+  message: string;
+  retryAfterMs?: number;
+}
+
+export type ModelOutcome =
+  | { ok: true; message: AssistantMessage; usage: Usage /** The output limit cut it short. */; cut?: boolean }
+  | { ok: false; failure: ModelFailure };
+
+export interface ModelCallOptions {
+  signal: AbortSignal;
+  onText?(delta: string): void;
+}
+
+/** One attempt at one request: retrying is the core's decision. */
+export interface Model {
+  readonly name: string;
+  readonly contextWindow: number;
+  /** Never rejects. After an abort it settles promptly, with a failure. */
+  complete(request: ModelRequest, options: ModelCallOptions): Promise<ModelOutcome>;
+}
+
+export function textOf(message: AssistantMessage): string {
+  return message.parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+}
+
+export function callsOf(message: AssistantMessage): ToolCall[] {
+  return message.parts.filter((part) => part.type === "call");
+}

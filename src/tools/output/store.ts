@@ -1,0 +1,99 @@
+import { createReadStream, mkdirSync } from "node:fs";
+import { readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import type { StepId } from "../../protocol/ids.ts";
+import { Capture, HELD_BYTES, SHOWN_END } from "./capture.ts";
+import { clean, endOf } from "./clean.ts";
+
+const FOLDER_LIMITS = { bytes: 128 * 2 ** 20, files: 1000 };
+/** So many ended commands keep their last output in memory too, which serves when the disk is full. */
+const REMEMBERED = 16;
+
+/** A room's command output: a file a command, of which the oldest go when the folder is full. */
+export class OutputStore {
+  readonly #dir: string;
+  readonly #limits: typeof FOLDER_LIMITS;
+  readonly #running = new Map<StepId, Capture>();
+  readonly #ended = new Map<StepId, string>();
+  /** The sizes of finished files by path, oldest first. The folder is listed once. */
+  #sizes: Promise<Map<string, number>> | undefined;
+
+  constructor(dir: string, limits = FOLDER_LIMITS) {
+    this.#dir = dir;
+    this.#limits = limits;
+  }
+
+  open(step: StepId): Capture {
+    try {
+      mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
+    } catch {
+      // The capture finds that it has no file, and says so if that matters.
+    }
+    this.#sizes ??= this.#list();
+    const capture = new Capture(this.#pathOf(step));
+    this.#running.set(step, capture);
+    return capture;
+  }
+
+  async close(step: StepId, capture: Capture): Promise<void> {
+    await capture.close();
+    this.#running.delete(step);
+    this.#ended.set(step, capture.latest(SHOWN_END));
+    for (const old of [...this.#ended.keys()].slice(0, -REMEMBERED)) this.#ended.delete(old);
+    await this.#makeRoom(this.#pathOf(step), capture.fileSize);
+  }
+
+  async latest(step: StepId): Promise<{ text: string; running: boolean } | undefined> {
+    const capture = this.#running.get(step);
+    if (capture) return { text: capture.latest(SHOWN_END), running: true };
+    const last = this.#ended.get(step) ?? (await readEnd(this.#pathOf(step)).catch(() => undefined));
+    return last === undefined ? undefined : { text: last, running: false };
+  }
+
+  #pathOf(step: StepId): string {
+    return join(this.#dir, `${encodeURIComponent(step)}.log`);
+  }
+
+  async #list(): Promise<Map<string, number>> {
+    const names = await readdir(this.#dir).catch(() => []);
+    const running = new Set([...this.#running.keys()].map((step) => this.#pathOf(step)));
+    const paths = names
+      .map((name) => join(this.#dir, name))
+      .filter((path) => path.endsWith(".log") && !running.has(path));
+    const files = await Promise.all(
+      paths.map((path) =>
+        stat(path).then(
+          ({ size, mtimeMs }) => [{ path, size, mtimeMs }],
+          () => [],
+        ),
+      ),
+    );
+    return new Map(
+      files
+        .flat()
+        .sort((a, b) => a.mtimeMs - b.mtimeMs)
+        .map(({ path, size }) => [path, size]),
+    );
+  }
+
+  async #makeRoom(newest: string, size: number): Promise<void> {
+    const sizes = (await this.#sizes) ?? new Map<string, number>();
+    sizes.set(newest, size);
+    let total = [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0);
+    const doomed: string[] = [];
+    for (const [path, bytes] of sizes) {
+      if (path === newest || (total <= this.#limits.bytes && sizes.size <= this.#limits.files)) break;
+      sizes.delete(path);
+      total -= bytes;
+      doomed.push(path);
+    }
+    await Promise.allSettled(doomed.map((path) => rm(path)));
+  }
+}
+
+async function readEnd(path: string): Promise<string> {
+  const { size } = await stat(path);
+  const raw = await text(createReadStream(path, { start: Math.max(size - HELD_BYTES, 0) }));
+  return endOf(clean(raw).trimEnd(), SHOWN_END);
+}

@@ -1,0 +1,76 @@
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+
+export interface ProcessEntry {
+  pid: number;
+  parent: number;
+  group: number;
+  /** When it began, in the system's own terms. With the pid, this names one process for good. */
+  birth: string;
+  /** Whether its environment holds this text. */
+  carries(mark: string): boolean;
+}
+
+/** Lists the living processes. It is synchronous, so that a stop needs no turn of the event loop. */
+export type ProcessTable = () => ProcessEntry[];
+
+const statBuffer = Buffer.allocUnsafe(1024);
+
+/** The fields of /proc/PID/stat that follow the name, or none if the process is gone. */
+function statOf(pid: number | string): string[] {
+  let fd: number | undefined;
+  try {
+    fd = openSync(`/proc/${pid}/stat`, "r");
+    const line = statBuffer.toString("latin1", 0, readSync(fd, statBuffer));
+    return line.slice(line.lastIndexOf(")") + 2).split(" ", 20);
+  } catch {
+    return [];
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+function environmentOf(pid: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/environ`, "latin1");
+  } catch {
+    return ""; // gone, or another user's
+  }
+}
+
+/** Linux. Leaves out what is older than `root`, which cannot descend from it. */
+export function procTable(root: number): ProcessTable {
+  const since = Number(statOf(root)[19] ?? 0);
+  return () =>
+    readdirSync("/proc").flatMap((name) => {
+      if (!/^\d/.test(name)) return [];
+      const { 0: state, 1: parent, 2: group, 17: threads, 19: birth } = statOf(name);
+      if (birth === undefined || Number(birth) < since) return [];
+      // A zombie is dead, unless only its first thread has left.
+      if ((state === "Z" || state === "X") && Number(threads) <= 1) return [];
+      const carries = (mark: string): boolean => environmentOf(name).includes(mark);
+      return [{ pid: Number(name), parent: Number(parent), group: Number(group), birth, carries }];
+    });
+}
+
+/** The option that makes `ps` print each environment after the command. */
+export const PS_ENVIRONMENT = process.platform === "darwin" ? "-E" : "e";
+
+/** macOS, and any other system with no /proc. */
+export function psTable(): ProcessTable {
+  return () => {
+    const options = ["-A", "-ww", PS_ENVIRONMENT, "-o", "pid=,ppid=,pgid=,state=,lstart=,command="];
+    const { stdout } = spawnSync("/bin/ps", options, { encoding: "latin1", maxBuffer: 2 ** 28, env: { LC_ALL: "C" } });
+    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.{24})(.*)$/gm)].map(
+      ([, pid, parent, group, birth = "", command = ""]) => ({
+        pid: Number(pid),
+        parent: Number(parent),
+        group: Number(group),
+        birth,
+        carries: (mark) => command.includes(mark),
+      }),
+    );
+  };
+}
+
+export const systemTable = process.platform === "linux" ? procTable : psTable;

@@ -1,0 +1,81 @@
+import type { AssistantMessage, ThinkingLevel, TranscriptContext } from "@earendil-works/pi-ai";
+import { clampMaxTokensToContext } from "@earendil-works/pi-ai/api/simple-options";
+import { clampThinkingLevel } from "@earendil-works/pi-ai/models";
+import { normalizeContext } from "@earendil-works/pi-ai/utils/transcript";
+import type { ModelOutcome, ModelRequest } from "../protocol/model.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { Exchange } from "./exchange.ts";
+import { diagnose, overflow } from "./failures.ts";
+import { fromAnswer, fromUsage, toContext } from "./messages.ts";
+import type { ModelSpec } from "./providers.ts";
+import { wireFor } from "./wires.ts";
+
+export interface AttemptOptions {
+  signal: AbortSignal;
+  onText(delta: string): void;
+  /** The model has sent something, text or not. */
+  onProgress(): void;
+}
+
+/** An answer that was cut with less room than this was crowded out by the conversation. */
+const MIN_ANSWER_ROOM = 4096;
+const FULL_WINDOW = 0.98;
+
+/** Sends one request through pi-ai and reads the answer to its end. */
+export async function attempt(
+  endpoint: Endpoint,
+  request: ModelRequest,
+  { signal, onText, onProgress }: AttemptOptions,
+): Promise<ModelOutcome> {
+  const { spec } = endpoint;
+  const wire = wireFor(spec.api);
+  const { streamSimple } = await wire.load();
+  const reasoning = reasoningLevel(spec, request);
+  const context = normalizeContext(toContext(request, effortName(spec, reasoning)));
+  const exchange = new Exchange(endpoint);
+
+  const stream = streamSimple(spec, context, {
+    signal,
+    reasoning,
+    fetch: exchange.fetch,
+    // The exchange adds the real key. pi-ai wants one too, and takes any other shape for a subscription token.
+    apiKey: "sk-withheld",
+    cacheRetention: "short",
+    maxRetries: 0,
+    onPayload: wire.amend,
+    onProviderStreamEvent: () => void onProgress(),
+  });
+  for await (const event of stream) {
+    onProgress();
+    if (event.type === "text_delta") onText(event.delta);
+  }
+
+  const answer = await stream.result();
+  if (answer.stopReason === "error" || answer.stopReason === "aborted") {
+    return { ok: false, failure: diagnose(endpoint, exchange, answer) };
+  }
+  const cut = answer.stopReason === "length";
+  if (cut && crowdedOut(endpoint, context, answer)) return { ok: false, failure: overflow(endpoint) };
+  return { ok: true, message: fromAnswer(answer), usage: fromUsage(answer.usage), ...(cut && { cut }) };
+}
+
+export async function rehearse(endpoint: Endpoint): Promise<void> {
+  await wireFor(endpoint.spec.api).load();
+  await fetch("data:,");
+}
+
+function reasoningLevel(spec: ModelSpec, { quick }: ModelRequest): ThinkingLevel | undefined {
+  const level = clampThinkingLevel(spec, quick ? "off" : "medium");
+  return level === "off" ? undefined : level;
+}
+
+/** What the provider calls that level. */
+function effortName(spec: ModelSpec, level: ThinkingLevel | undefined): string | undefined {
+  return spec.thinkingLevelMap?.[level ?? "off"] ?? (level === "minimal" ? "low" : level);
+}
+
+/** Some servers report a full window only by cutting the answer short. */
+function crowdedOut({ spec, contextWindow }: Endpoint, context: TranscriptContext, answer: AssistantMessage): boolean {
+  const room = clampMaxTokensToContext(spec, context, spec.maxTokens);
+  return room < Math.min(spec.maxTokens, MIN_ANSWER_ROOM) || answer.usage.totalTokens >= contextWindow * FULL_WINDOW;
+}

@@ -1,0 +1,74 @@
+import { UserError } from "../protocol/errors.ts";
+import { BASE_URL_KEY_VARIABLE, type Env, readKey } from "./keys.ts";
+import type { ModelSpec } from "./providers.ts";
+
+/** One model at one address, with the key that may be sent there. */
+export interface Endpoint {
+  /** What the user sees it called. */
+  name: string;
+  spec: ModelSpec;
+  contextWindow: number;
+  key: string | undefined;
+  keyVariable: string;
+  /** Whether the user gave the address, so that a failure may be a mistake in it. */
+  byBaseUrl: boolean;
+}
+
+/** The APIs that a base URL may speak, each with the end of a URL that its client adds by itself. */
+const ADDED_PATHS = new Map([
+  ["openai-completions", /\/chat\/completions$/],
+  ["openai-responses", /\/responses$/],
+  ["anthropic-messages", /\/v1(\/messages)?$/],
+]);
+
+export const APIS: readonly string[] = [...ADDED_PATHS.keys()];
+
+const DEFAULT_CONTEXT_WINDOW = 128_000;
+const MAX_ANTHROPIC_OUTPUT = 16_384;
+
+export interface Server {
+  baseUrl: string;
+  api?: string | undefined;
+  contextWindow?: number | undefined;
+}
+
+/** Any model name on a compatible server. Nothing is known of it, so nothing optional is asked of it. */
+export function serverEndpoint(id: string, server: Server, env: Env): Endpoint {
+  const { api = "openai-completions", contextWindow = DEFAULT_CONTEXT_WINDOW } = server;
+  const addedPath = ADDED_PATHS.get(api);
+  if (!addedPath) throw new UserError(`Unknown API "${api}". Give --api one of ${APIS.join(", ")}.`);
+  const anthropic = api === "anthropic-messages";
+  const spec: ModelSpec = {
+    id,
+    name: id,
+    api,
+    provider: "custom",
+    baseUrl: readBaseUrl(server.baseUrl).replace(addedPath, ""),
+    input: ["text"],
+    reasoning: false,
+    cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+    // pi-ai takes 4,096 tokens off the window before it allows any output, which would silence a small model.
+    contextWindow: Number.MAX_SAFE_INTEGER,
+    // Only Anthropic's API demands a limit. Zero sends none.
+    maxTokens: anthropic ? Math.min(MAX_ANTHROPIC_OUTPUT, Math.ceil(contextWindow / 4)) : 0,
+    compat: anthropic ? { allowEmptySignature: true } : { supportsStore: false },
+  };
+  const keyVariable = BASE_URL_KEY_VARIABLE;
+  return { name: id, spec, contextWindow, key: readKey(env, keyVariable), keyVariable, byBaseUrl: true };
+}
+
+function readBaseUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  // Checked first, and never quoted, since these parts may hold a secret.
+  if (url ? url.username || url.password || url.search : /[@?]/.test(text)) {
+    throw new UserError(
+      `The base URL may not hold a user name, a password or a query. Put the key in ${BASE_URL_KEY_VARIABLE}.`,
+    );
+  }
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
+    throw new UserError(
+      `"${text}" is not an http or https address. Give --base-url one such as http://localhost:8080/v1.`,
+    );
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}

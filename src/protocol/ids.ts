@@ -7,4 +7,7 @@ export type TurnId = string;
 export type EntryId = string;
 export type ExecutorName = string;
 
+/** Starts every notice's id and no remark's, so that the two never collide in an inbox. */
+export const NOTICE_PREFIX = "notice:";
+
 export const MAIN: ExecutorName = "main";

@@ -1,0 +1,55 @@
+import type { RemarkId } from "../../protocol/ids.ts";
+import type { Verdict } from "../../protocol/verdict.ts";
+import { familyOf, remarkWithId } from "../../state/queries.ts";
+import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
+import type { Transition } from "../transition.ts";
+import { asks, kills } from "./acts.ts";
+import { addressedTo } from "./hear.ts";
+import { addressOf } from "./names.ts";
+import { route } from "./route.ts";
+
+/** How long reception's model has to settle a doubtful remark. */
+export const DOUBT_MS = 5000;
+
+/** With no verdict, the lean stands unsure, and `route` takes the reversible path. */
+export function onVerdict(tx: Transition, id: RemarkId, verdict?: Verdict): void {
+  const remark = remarkWithId(tx.state, id);
+  if (remark.doubtUntil === undefined || !remark.verdict) return;
+  const address = addressOf(tx.state, remark.text);
+  const acts = verdict?.acts.map((act) => (address ? addressedTo(address.name, act) : act));
+  tx.emit({
+    type: "triaged",
+    remark: id,
+    verdict: verdict && acts ? { cue: remark.verdict.cue, ...verdict, acts } : remark.verdict,
+  });
+  tx.urgent.push({ type: "hush", remark: id });
+}
+
+/** Applies verdicts in the order spoken. */
+export function applyVerdicts(tx: Transition): void {
+  let blocked = false;
+  for (const id of tx.state.pending) {
+    const remark = remarkWithId(tx.state, id);
+    if (remark.doubtUntil !== undefined && remark.doubtUntil <= tx.moment.at) onVerdict(tx, id);
+    if (remark.doubtUntil !== undefined || (blocked && !jumpsAhead(remark))) blocked = true;
+    else if (remark.verdict && !remark.withdrawn) route(tx, remark, remark.verdict);
+  }
+}
+
+/** A stop must. So may a remark that reaches no executor, or takes one back, because its order changes nothing. */
+function jumpsAhead({ verdict }: Remark): boolean {
+  if (!verdict?.sure) return false;
+  return verdict.cue === "never-mind" || verdict.acts.some(({ kind }) => kind === "stop") || verdict.acts.every(asks);
+}
+
+/** A verdict that is yet to be applied leans to ending this executor's step, so its command is frozen meanwhile. */
+export function isUnderSuspicion(state: RoomState, executor: Executor): boolean {
+  return state.pending.some((id) => {
+    const { verdict, scene } = remarkWithId(state, id);
+    return verdict?.acts.filter(kills).some(({ kind, target }) => {
+      if (kind === "stop" && target === undefined) return true;
+      const suspect = state.executors.get(target ?? scene.focus);
+      return suspect !== undefined && familyOf(state, suspect).includes(executor);
+    });
+  });
+}

@@ -1,0 +1,70 @@
+import type { CommandOf } from "../../protocol/commands.ts";
+import { headline } from "../../protocol/text.ts";
+import { unreadHolders } from "../../state/queries.ts";
+import type { Remark } from "../../state/room-state.ts";
+import { done, type Outcome, refused, type Transition } from "../transition.ts";
+import { asks } from "./acts.ts";
+import { openLatch, resume } from "./controls.ts";
+import { faultInText } from "./hear.ts";
+
+type Revision = CommandOf<"withdraw" | "edit" | "reorder" | "promote" | "overrule">;
+
+/** Changes a remark that has been said. The answer is always true to whether it has been read. */
+export function revise(tx: Transition, command: Revision): Outcome {
+  const { state, words } = tx;
+  const remark = state.remarks.get(command.id);
+  if (!remark?.hearing || remark.withdrawn) return refused(words.noSuchRemark(command.id));
+  if (command.type === "overrule") return overrule(tx, remark, command);
+
+  const holders = unreadHolders(state, remark.id);
+  const isPending = state.pending.includes(remark.id);
+  const wasRead = remark.readBy.length > 0;
+  if (holders.length === 0 && !isPending) return refused(wasRead ? words.alreadyRead : words.notWaiting);
+
+  switch (command.type) {
+    case "withdraw":
+      tx.emit({ type: "withdrawn", remark: remark.id });
+      return wasRead ? refused(words.partlyWithdrawn(remark.readBy)) : done(words.withdrawn(headline(remark.text, 80)));
+    case "edit": {
+      const fault = wasRead ? words.alreadyRead : faultInText(tx, command.text);
+      if (!fault) tx.emit({ type: "edited", remark: remark.id, text: command.text });
+      return fault ? refused(fault) : done(words.noted);
+    }
+    case "reorder":
+      if (
+        isPending ||
+        (command.before !== undefined && !holders.some(({ inbox }) => inbox.some(({ id }) => id === command.before)))
+      )
+        return refused(words.notWaiting);
+      tx.emit({ type: "reordered", remark: remark.id, before: command.before });
+      return done(words.noted);
+    case "promote":
+      tx.emit({ type: "promoted", remark: remark.id });
+      for (const executor of holders) openLatch(tx, executor);
+      return done(words.noted);
+  }
+}
+
+/** The remark is routed afresh under the user's verdict, and triage learns from it. */
+function overrule(tx: Transition, remark: Remark, { as: act }: CommandOf<"overrule">): Outcome {
+  const { state, words } = tx;
+  const wrongStops = remark.verdict?.acts.filter(({ kind }) => kind === "stop") ?? [];
+  const acts = [
+    { target: remark.holders.length === 1 && state.executors.size > 1 ? remark.holders[0] : undefined, ...act },
+  ];
+  if (remark.hearing)
+    tx.effects.push({ type: "learn", correction: { text: remark.text, context: remark.hearing.context, acts: [act] } });
+  tx.emit({ type: "overruled", remark: remark.id, act });
+
+  // Words that have been read cannot be delivered again, though they can still be answered or stop the work.
+  if (remark.readBy.length > 0 && act.kind !== "stop" && !asks(act)) {
+    tx.emit({ type: "receipt", remark: remark.id, takenFor: [act], holders: remark.readBy });
+    return done(words.alreadyRead);
+  }
+  if (wrongStops.length > 0 && act.kind !== "stop") {
+    for (const { name, latch } of [...state.executors.values()])
+      if (latch?.openFrom === remark.number) resume(tx, name);
+  }
+  tx.emit({ type: "triaged", remark: remark.id, verdict: { acts, sure: true, by: "user" } });
+  return done(words.noted);
+}

@@ -1,0 +1,134 @@
+import type { Command, Decision } from "../../protocol/commands.ts";
+import { DELIVERIES, MODES } from "../../protocol/settings.ts";
+import { SLASH_COMMANDS, type SlashName } from "../../protocol/slash.ts";
+import { headline } from "../../protocol/text.ts";
+import { ACT_KINDS, type Act, STOP_SCOPES } from "../../protocol/verdict.ts";
+import { awaitedApprovals, titleOf } from "../../state/queries.ts";
+import type { Remark } from "../../state/room-state.ts";
+import { done, type Outcome, refused, type Transition } from "../transition.ts";
+import { perform } from "./commands.ts";
+import { findExecutor } from "./names.ts";
+
+interface Slash {
+  name: SlashName;
+  /** All that follows the name. */
+  rest: string;
+}
+
+/** Only a known name makes a command, so `/usr/bin/env is missing` stays a remark. */
+export function slashCommandOf(text: string): Slash | undefined {
+  const [whole, name = ""] = /^\s*\/([a-z]{1,20})(?:\s+|$)/.exec(text) ?? [];
+  return whole && Object.hasOwn(SLASH_COMMANDS, name)
+    ? { name: name as SlashName, rest: text.slice(whole.length).trim() }
+    : undefined;
+}
+
+export function runSlashCommand(tx: Transition, remark: Remark, slash: Slash): void {
+  const parsed =
+    parse(tx, remark, slash) ?? refused(tx.words.usage(`/${slash.name} ${SLASH_COMMANDS[slash.name].args}`));
+  const { text } = "type" in parsed ? perform(tx, parsed, remark) : parsed;
+  if (text) tx.reply(remark.id, text);
+}
+
+function oneOf<Option extends string>(options: readonly Option[], word?: string): Option | undefined {
+  return options.find((option) => option === word);
+}
+
+function actNamed(word?: string): Act | undefined {
+  if (word === "afterwards" || word === "forbidding") return { kind: "supplement", [word]: true };
+  const [kind, scope] = [oneOf(ACT_KINDS, word), oneOf(STOP_SCOPES, word)];
+  return kind ? { kind } : scope && { kind: "stop", scope };
+}
+
+/** The command that the words stand for, or the answer itself. Undefined if they do not fit the command's form. */
+function parse(
+  tx: Transition,
+  remark: Remark,
+  { name, rest }: Slash,
+): Exclude<Command, { type: "say" }> | Outcome | undefined {
+  const { state, words } = tx;
+  const [first, second] = rest === "" ? [] : rest.split(/\s+/, 2);
+  const executor = (word?: string): string | undefined => word && (findExecutor(state, word) ?? word);
+  const id = first ?? state.lastRemark;
+
+  switch (name) {
+    case "stop": {
+      const scope = oneOf(STOP_SCOPES, first);
+      return {
+        type: "stop",
+        scope: scope ?? (state.seat ? "turn" : "session"),
+        target: executor(scope ? second : first) ?? state.seat,
+      };
+    }
+    case "pause":
+      return { type: "stop", scope: "pause", target: executor(first) ?? state.seat };
+    case "continue":
+    case "background":
+    case "compact":
+      return { type: name, target: executor(first) };
+    case "direct":
+      return { type: "seat", target: executor(first) ?? remark.scene.focus };
+    case "reception":
+      return { type: "seat" };
+    case "allow":
+    case "always":
+    case "deny":
+      return approval(tx, name === "allow" ? "once" : name, first);
+    case "withdraw":
+      return id === undefined ? undefined : { type: "withdraw", id };
+    case "now":
+      return id === undefined ? undefined : { type: "promote", id };
+    case "move":
+      return first === undefined ? undefined : { type: "reorder", id: first, before: second };
+    case "edit":
+      return first && second ? { type: "edit", id: first, text: rest.slice(first.length).trim() } : undefined;
+    case "as": {
+      const [as, of = state.lastRemark] = [actNamed(first), second];
+      return as && of ? { type: "overrule", id: of, as } : undefined;
+    }
+    case "mode":
+      return first && !oneOf(MODES, first) ? undefined : { type: "configure", mode: oneOf(MODES, first) };
+    case "delivery":
+      return first && !oneOf(DELIVERIES, first) ? undefined : { type: "configure", delivery: oneOf(DELIVERIES, first) };
+    case "guard":
+      return oneOf(["on", "off"], first) && { type: "configure", guard: first === "on" };
+    case "queue": {
+      const lines = [...state.executors.values()].flatMap((holder) =>
+        holder.inbox
+          .filter(({ source }) => source === "user")
+          .map((entry) => `${entry.id} → ${holder.name} (${entry.timing}): ${headline(entry.text, 80)}`),
+      );
+      return done(lines.join("\n") || words.emptyQueue);
+    }
+    case "status":
+      tx.emit({ type: "answering", remark: remark.id });
+      tx.effects.push({
+        type: "answer",
+        question: { remark: remark.id, text: remark.text, status: true, needsModel: false, target: executor(first) },
+      });
+      return done();
+    case "cost":
+      return done(
+        Object.entries(state.usage)
+          .map(([role, usage]) => words.cost(role, usage))
+          .join("\n"),
+      );
+    case "help":
+      return done(
+        Object.entries(SLASH_COMMANDS)
+          .map(([command, form]) => `${`/${command} ${form.args}`.trim()}: ${form[state.settings.language]}`)
+          .join("\n"),
+      );
+  }
+}
+
+/** The id is required: a line typed ahead must not approve a call that the user has yet to see. */
+function approval(
+  { state, words }: Transition,
+  decision: Decision,
+  id?: string,
+): (Command & { type: "approve" }) | Outcome {
+  if (id !== undefined) return { type: "approve", id, decision };
+  const waiting = awaitedApprovals(state).map((call) => `${call.id} (${headline(titleOf(call), 60)})`);
+  return refused(waiting.length > 0 ? words.whichApproval(waiting) : words.noSuchApproval);
+}

@@ -1,0 +1,118 @@
+import type { Usage } from "../protocol/model.ts";
+import type { Language } from "../protocol/settings.ts";
+
+const en = {
+  empty: "The remark is empty.",
+  tooLong: (length: number, limit: number): string =>
+    `That is ${length} characters, and the limit is ${limit}. Save it to a file and name the file instead.`,
+  idTaken: (id: string): string => `The id "${id}" is taken in this room. Use a new one, or leave it out.`,
+  tooManyUnread: (limit: number): string => `${limit} are unread already. Let some be read before sending more.`,
+  refusedWhileBusy: 'Work is running, and this room refuses remarks until it ends. Say "stop", or /mode triage.',
+  noSuchExecutor: (name: string, names: string[]): string =>
+    `There is no executor "${name}". There is: ${names.join(", ")}.`,
+  tooManyExecutors: (limit: number): string => `A room holds at most ${limit} executors. This goes to main.`,
+  noSuchRemark: (id: string): string => `There is no remark "${id}" to change.`,
+  alreadyRead: "Too late: it has been read.",
+  notWaiting: "That remark is not waiting in an inbox.",
+  withdrawn: (text: string): string => `Withdrawn before it was read: ${text}`,
+  partlyWithdrawn: (readers: string[]): string => `Withdrawn from the others, but ${readers.join(", ")} had read it.`,
+  noted: "All right.",
+  noSuchApproval: "No such approval is waiting. It may have been cancelled.",
+  whichApproval: (waiting: string[]): string => `Name the approval by its id: ${waiting.join("; ")}`,
+
+  stopped: {
+    session: 'Stopped. Say "continue" to take it up again.',
+    turn: 'Stopped this turn. Say "continue" to take it up again.',
+    step: "Ended it. The task goes on.",
+    pause: 'Paused. Say "continue" to go on.',
+  },
+  pausedInDoubt: 'I could not tell whether you meant stop, so work is paused. Say "continue" or "stop".',
+  stillHeld: 'Kept for later. Work stays held until you say "continue" or give a new order.',
+  nothingRunning: "Nothing is running.",
+  stillWorking: "Still at it.",
+  continuing: "Going on.",
+  nothingToContinue: "There is nothing to continue.",
+  nothingToBackground: "No running command can move to the background.",
+  nothingToCompact: "There is nothing to compact yet.",
+  unanswered: "That went unanswered. Ask again if you still want it.",
+
+  direct: (name: string): string => `You are talking straight to ${name}. /reception gives the seat back.`,
+  reception: "Reception hears you again.",
+  settings: (mode: string, delivery: string, guard: boolean): string =>
+    `Mode: ${mode}. Delivery: ${delivery}. Guard: ${guard ? "on" : "off"}.`,
+  usage: (form: string): string => `Usage: ${form}`,
+  emptyQueue: "Nothing is queued.",
+  cost: (role: string, { input, cacheRead, cacheWrite, output, cost }: Usage): string =>
+    `${role}: ${input + cacheWrite} tokens in, ${cacheRead} from cache, ${output} out; $${cost.toFixed(4)}`,
+
+  finished: (name: string): string => `${name} finished.`,
+  failed: (name: string, reason: string): string =>
+    `${name} could not go on: ${reason}\nNothing is lost. Say "continue" to try again.`,
+  needsAnswer: (name: string): string => `${name} is waiting for your answer.`,
+  jobEnded: (title: string, failed: boolean): string => `Background job ${failed ? "failed" : "finished"}: ${title}`,
+  compacted: (name: string): string => `${name}'s history was compacted.`,
+  interrupted: (name: string, task: string, unread: number): string =>
+    `${name} has unfinished work: ${task}${unread > 0 ? ` (${unread} unread)` : ""}. Nothing was rerun. Say "continue" to take it up.`,
+  worktree: (name: string, path: string): string => `${name} works in a worktree of its own: ${path}`,
+  toMerge: (name: string, summary: string, command: string): string =>
+    `${name}'s changes:\n${summary}\nTo merge them: ${command}`,
+  notCollected: (name: string, path: string, reason: string): string =>
+    `${name}'s changes are in ${path}, but could not be committed: ${reason}`,
+};
+
+export type Words = typeof en;
+
+const zh: Words = {
+  empty: "这句话是空的。",
+  tooLong: (length, limit) => `共 ${length} 个字符，超过了 ${limit} 的上限。请存成文件，再告诉我文件名。`,
+  idTaken: (id) => `这个房间已经用过 id "${id}"。请换一个，或者不填。`,
+  tooManyUnread: (limit) => `已有 ${limit} 条未读，请等读掉一些再发。`,
+  refusedWhileBusy: "正在干活，这个房间在做完前不收新话。可以说“停”，或用 /mode triage。",
+  noSuchExecutor: (name, names) => `没有叫“${name}”的执行者。现在有：${names.join("、")}。`,
+  tooManyExecutors: (limit) => `一个房间最多 ${limit} 个执行者，这件事交给 main。`,
+  noSuchRemark: (id) => `没有可改的话“${id}”。`,
+  alreadyRead: "来不及了，已经被读到。",
+  notWaiting: "这句话不在收件箱里。",
+  withdrawn: (text) => `已撤回，还没被读到：${text}`,
+  partlyWithdrawn: (readers) => `已从其他人那里撤回，但 ${readers.join("、")} 已经读到。`,
+  noted: "好的。",
+  noSuchApproval: "没有这条待批准的请求，可能已经取消。",
+  whichApproval: (waiting) => `请写明要批的 id：${waiting.join("；")}`,
+
+  stopped: {
+    session: "已停止。说“继续”可以接着做。",
+    turn: "这一轮已停止。说“继续”可以接着做。",
+    step: "已结束它，任务继续。",
+    pause: "已暂停。说“继续”就恢复。",
+  },
+  pausedInDoubt: "拿不准你是不是要停，先暂停了。请说“继续”或“停”。",
+  stillHeld: "先记下了。等你说“继续”或给新指令再动。",
+  nothingRunning: "现在没有在跑的活。",
+  stillWorking: "还在做。",
+  continuing: "继续。",
+  nothingToContinue: "没有可以继续的活。",
+  nothingToBackground: "没有可以转到后台的命令。",
+  nothingToCompact: "还没有可压缩的内容。",
+  unanswered: "这个问题没答完，需要的话请再问一次。",
+
+  direct: (name) => `现在直连 ${name}。用 /reception 交还给接待。`,
+  reception: "接待回来了。",
+  settings: (mode, delivery, guard) => `模式：${mode}。递话：${delivery}。快完成保护：${guard ? "开" : "关"}。`,
+  usage: (form) => `用法：${form}`,
+  emptyQueue: "没有排队的话。",
+  cost: (role, { input, cacheRead, cacheWrite, output, cost }) =>
+    `${role === "reception" ? "接待" : "执行"}：输入 ${input + cacheWrite} token，缓存 ${cacheRead}，输出 ${output}；$${cost.toFixed(4)}`,
+
+  finished: (name) => `${name} 做完了。`,
+  failed: (name, reason) => `${name} 没法继续：${reason}\n内容都还在，说“继续”可以重试。`,
+  needsAnswer: (name) => `${name} 在等你回答。`,
+  jobEnded: (title, failed) => `后台任务${failed ? "失败" : "完成"}：${title}`,
+  compacted: (name) => `${name} 的历史已压缩。`,
+  interrupted: (name, task, unread) =>
+    `${name} 有没做完的活：${task}${unread > 0 ? `（${unread} 条未读）` : ""}。没有重跑任何命令，说“继续”可以接着做。`,
+  worktree: (name, path) => `${name} 在自己的 worktree 里干活：${path}`,
+  toMerge: (name, summary, command) => `${name} 的改动：\n${summary}\n合并方法：${command}`,
+  notCollected: (name, path, reason) => `${name} 的改动在 ${path}，但没能提交：${reason}`,
+};
+
+export const WORDS: Record<Language, Words> = { en, zh };

@@ -1,0 +1,41 @@
+import * as z from "zod/mini";
+import { LIMITS } from "./limits.ts";
+import { DELIVERIES, MODES } from "./settings.ts";
+import { ACT_KINDS, STOP_SCOPES } from "./verdict.ts";
+
+const id = z.string().check(z.minLength(1), z.maxLength(LIMITS.idCharacters));
+const target = z.optional(id);
+const flag = z.optional(z.boolean());
+const scope = z.optional(z.enum(STOP_SCOPES));
+const act = z.object({ kind: z.enum(ACT_KINDS), scope, target, afterwards: flag, forbidding: flag });
+
+export const commandSchema = z.discriminatedUnion("type", [
+  /** `as` bypasses triage. `now` sends the remark without waiting for the running step. */
+  z.object({ type: z.literal("say"), id: z.optional(id), text: z.string(), as: z.optional(act), now: flag }),
+  z.object({ type: z.literal("withdraw"), id }),
+  z.object({ type: z.literal("edit"), id, text: z.string() }),
+  /** Puts an unread remark before another, or first. */
+  z.object({ type: z.literal("reorder"), id, before: z.optional(id) }),
+  z.object({ type: z.literal("promote"), id }),
+  z.object({ type: z.literal("overrule"), id, as: act }),
+  z.object({ type: z.literal("stop"), scope, target }),
+  z.object({ type: z.literal("continue"), target }),
+  z.object({ type: z.literal("background"), target }),
+  z.object({ type: z.literal("compact"), target }),
+  /** `id` is the step of the `approval-asked` event. */
+  z.object({ type: z.literal("approve"), id, decision: z.enum(["once", "always", "deny"]) }),
+  z.object({ type: z.literal("notify"), source: id, text: z.string(), wake: flag }),
+  /** With no target, reception takes the seat back. */
+  z.object({ type: z.literal("seat"), target }),
+  z.object({
+    type: z.literal("configure"),
+    mode: z.optional(z.enum(MODES)),
+    delivery: z.optional(z.enum(DELIVERIES)),
+    guard: flag,
+  }),
+]);
+
+/** All that a surface can ask of a room. */
+export type Command = z.infer<typeof commandSchema>;
+export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
+export type Decision = CommandOf<"approve">["decision"];

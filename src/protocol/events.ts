@@ -1,0 +1,142 @@
+import type { Decision } from "./commands.ts";
+import type { EntryId, ExecutorName, RemarkId, StepId, TurnId } from "./ids.ts";
+import type { Entry } from "./inbox.ts";
+import type { AssistantMessage, ModelFailure, ModelOutcome, ModelRequest, ToolSpec, Usage } from "./model.ts";
+import type { Worktree, WorktreeResult } from "./ports.ts";
+import type { Settings } from "./settings.ts";
+import type { CallTraits, Consent } from "./tool.ts";
+import type { Act, StopScope, TriageContext, Verdict } from "./verdict.ts";
+
+/** How things stood when the user spoke, which fixes a remark's recipient and the step it may cancel. */
+export interface Scene {
+  /** Who gets an order that picks out nobody. */
+  focus: ExecutorName;
+  steps: { executor: ExecutorName; step: StepId }[];
+}
+
+/** What the room made of a remark as it was said. Unlike the verdict, it is never revised. */
+export interface Hearing {
+  context: TriageContext;
+  /** The user asked that it wait for nothing. */
+  now?: boolean;
+  /** The earlier remark that it finishes or corrects. */
+  amends?: RemarkId;
+  /** The earlier remark that a "never mind" takes back. */
+  recalls?: RemarkId;
+}
+
+/** What a remark was taken for: its acts, or a form that the room handles before triage. */
+export type Taking = Act | { kind: "command" | "continue" | "never-mind" | "answer" | "amendment" };
+
+export interface Latch {
+  kind: "paused" | "stopped" | "failed" | "interrupted";
+  /** The number of the first remark that may open it: one spoken earlier never does. */
+  openFrom: number;
+}
+
+export type TurnOutcome = "done" | "stopped" | "failed" | "interrupted";
+export type CallOutcome = "done" | "failed" | "not-started" | "denied" | "interrupted" | "backgrounded";
+/** `woken` is a wait that a remark cut short; `killed` is a job that its own executor ended. */
+export type CancelCause = "redirect" | "stop" | "woken" | "killed" | "exit";
+
+/** One request of reception's, with all that its model was shown. */
+export interface Consultation {
+  remark: RemarkId;
+  purpose: "triage" | "answer";
+  /** The request was put to this executor's model, after the first `length` messages of its history. */
+  transcript?: { executor: ExecutorName; length: number };
+  request: ModelRequest;
+  outcome: ModelOutcome;
+}
+
+export interface Opening {
+  workspace: string;
+  models: { executor: string; reception: string };
+  tools: ToolSpec[];
+  /** Facts and rules for the executors' system prompt. */
+  instructions: string;
+  settings: Partial<Settings>;
+}
+
+type RoomFact =
+  | ({ type: "opened" } & Opening)
+  | { type: "configured"; settings: Partial<Settings> }
+  | { type: "seated"; executor?: ExecutorName }
+  | { type: "hired"; executor: ExecutorName /** A subagent's: the call it serves. */; serves?: StepId }
+  | { type: "placing"; executor: ExecutorName }
+  | { type: "placed"; executor: ExecutorName; workspace?: string; worktree?: Worktree }
+  | { type: "collected"; executor: ExecutorName; result?: WorktreeResult }
+  | { type: "retired"; executor: ExecutorName }
+  | { type: "stopping"; remark?: RemarkId; scope: StopScope; steps: StepId[] }
+  | { type: "stopped" }
+  | { type: "announced"; about: "finished" | "failed" | "needs-you" | "news"; executor?: ExecutorName; text: string }
+  | { type: "idle" };
+
+type RemarkFact =
+  | { type: "accepted"; remark: RemarkId; text: string; scene: Scene }
+  /** With `until`, the verdict is a lean, and reception's model has until then to settle it. */
+  | { type: "triaged"; remark: RemarkId; verdict: Verdict; until?: number; hearing?: Hearing }
+  | { type: "receipt"; remark: RemarkId; takenFor: Taking[]; holders: ExecutorName[]; doubtful?: boolean }
+  | { type: "overruled"; remark: RemarkId; act: Act }
+  | { type: "queued"; executor: ExecutorName; entry: Entry }
+  | { type: "delivered"; executor: ExecutorName; entries: EntryId[]; text: string }
+  | { type: "withdrawn"; remark: RemarkId }
+  | { type: "edited"; remark: RemarkId; text: string }
+  | { type: "reordered"; remark: RemarkId; before?: EntryId }
+  | { type: "promoted"; remark: RemarkId }
+  | { type: "answering"; remark: RemarkId }
+  | ({ type: "consulted" } & Consultation)
+  | { type: "reply"; remark: RemarkId; text: string; by: "room" | "model" }
+  | { type: "answered"; remark: RemarkId };
+
+type TurnFact = { executor: ExecutorName } & (
+  | { type: "briefed"; system: string }
+  | { type: "turn-started"; turn: TurnId; task: string /** It carries on the unfinished task. */; resumes: boolean }
+  | { type: "turn-ended"; turn: TurnId; outcome: TurnOutcome; reason?: string }
+  | { type: "latched"; latch: Latch }
+  | { type: "unlatched" }
+  | { type: "asked"; question: string }
+  | { type: "compaction-wanted"; cause: "asked" | "full" | "overflow" }
+  /** A compaction carries its whole request. Any other is the executor's system prompt, tools and history. */
+  | { type: "request-started"; step: StepId; compaction?: ModelRequest }
+  | { type: "responded"; step: StepId; message: AssistantMessage; usage: Usage; cut?: boolean }
+  | { type: "compacted"; step: StepId; text: string; usage: Usage }
+  | { type: "request-failed"; step: StepId; failure: ModelFailure; retryAt?: number }
+  /** `partial` is for display only: no model is shown it. */
+  | { type: "request-dropped"; step: StepId; partial: string }
+);
+
+type CallFact = { executor: ExecutorName; step: StepId } & (
+  | { type: "call-opened" }
+  | { type: "inspected"; traits: CallTraits }
+  | { type: "approval-asked"; title: string; consent: Consent }
+  | { type: "approval-given"; decision: Decision }
+  | { type: "call-started"; title: string }
+  | { type: "frozen" }
+  | { type: "thawed" }
+  | { type: "guarded"; progress: number }
+  | { type: "cancelled"; cause: CancelCause }
+  /** The one result that the model gets for the call. A `backgrounded` call lives on as a job. */
+  | { type: "call-ended"; title: string; outcome: CallOutcome; text: string; diff?: string }
+  | { type: "job-ended"; title: string; outcome: CallOutcome; text: string }
+);
+
+/** A decision of the core's. */
+export type Fact = RoomFact | RemarkFact | TurnFact | CallFact;
+
+/** A fact and its time in epoch milliseconds, as the journal stores it. */
+export type JournalEvent = Fact & { at: number };
+export type EventOf<Type extends Fact["type"]> = Extract<JournalEvent, { type: Type }>;
+
+/** Shown and then forgotten. */
+export type LiveEvent =
+  | { type: "delta"; step: StepId; text: string }
+  | { type: "reply-delta"; remark: RemarkId; text: string }
+  | { type: "output"; step: StepId; tail: string }
+  | { type: "progress"; step: StepId; fraction?: number }
+  /** A status line, sent while work runs. */
+  | { type: "pulse"; text: string }
+  /** A command was refused, and changed nothing; or the room itself is in trouble. */
+  | { type: "error"; message: string; id?: string };
+
+export type RoomEvent = JournalEvent | LiveEvent;

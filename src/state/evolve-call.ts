@@ -1,0 +1,67 @@
+import type { Handlers } from "./evolve.ts";
+import { callWithId, executorNamed, runTime } from "./queries.ts";
+import { estimateTokens } from "./usage.ts";
+
+export const evolveCall = {
+  "call-opened"(state, { executor: name, step }): void {
+    const executor = executorNamed(state, name);
+    const toolCall = executor.round.shift();
+    if (!toolCall) throw new Error(`${name} has no call to open as ${step}`);
+    state.calls.set(step, { id: step, executor: name, toolCall, isJob: false, frozenMs: 0 });
+    executor.call = step;
+    state.counts.steps++;
+  },
+
+  inspected(state, { step, traits }): void {
+    callWithId(state, step).traits = traits;
+  },
+
+  "approval-asked"(state, { step }): void {
+    callWithId(state, step).approval = "asked";
+  },
+
+  "approval-given"(state, { step, decision }): void {
+    const call = callWithId(state, step);
+    call.approval = "given";
+    if (decision === "always") state.grants = [...new Set([...state.grants, ...(call.traits?.consent?.grants ?? [])])];
+  },
+
+  "call-started"(state, { step, at }): void {
+    Object.assign(callWithId(state, step), { startedAt: at, awaitedSince: 0, approval: undefined });
+  },
+
+  frozen(state, { step, at }): void {
+    callWithId(state, step).frozenAt = at;
+  },
+
+  thawed(state, { step, at }): void {
+    const call = callWithId(state, step);
+    call.frozenMs += at - (call.frozenAt ?? at);
+    call.frozenAt = undefined;
+  },
+
+  guarded(state, { step, at }): void {
+    const call = callWithId(state, step);
+    call.guardedSince = runTime(call, at);
+  },
+
+  cancelled(state, { step, cause }): void {
+    callWithId(state, step).cancelled = cause;
+  },
+
+  "call-ended"(state, { executor: name, step, outcome, text }): void {
+    const executor = executorNamed(state, name);
+    const call = callWithId(state, step);
+    const failed = outcome !== "done" && outcome !== "backgrounded";
+    executor.history.push({ role: "tool", callId: call.toolCall.id, tool: call.toolCall.tool, text, failed });
+    executor.contextTokens += estimateTokens(text);
+    executor.call = undefined;
+    if (call.traits?.request?.kind === "ask") executor.question = undefined;
+    if (outcome === "backgrounded") call.isJob = true;
+    else state.calls.delete(step);
+  },
+
+  "job-ended"(state, { step }): void {
+    state.calls.delete(step);
+  },
+} satisfies Partial<Handlers>;

@@ -1,0 +1,152 @@
+import type { RemarkId } from "../protocol/ids.ts";
+import type { Language } from "../protocol/settings.ts";
+import type { Handlers } from "./evolve.ts";
+import {
+  executorNamed,
+  isRemark,
+  remarkWithId,
+  runningCall,
+  runTime,
+  unreadHolders,
+  waitsForBoundary,
+} from "./queries.ts";
+import type { RoomState } from "./room-state.ts";
+import { addUsage, estimateTokens } from "./usage.ts";
+
+const REMEMBERED_EXCHANGES = 6;
+
+/** Undefined for a slash command or a lone word such as "stop", which speakers of either language type. */
+function languageOf(text: string): Language | undefined {
+  const start = text.slice(0, 200);
+  if (/\p{Script=Han}/u.test(start)) return "zh";
+  return /^[^/]*?[a-z]+ [a-z']+ [a-z]/i.test(start) ? "en" : undefined;
+}
+
+function pullFromInboxes(state: RoomState, id: RemarkId): void {
+  for (const executor of unreadHolders(state, id))
+    executor.inbox = executor.inbox.filter((entry) => !isRemark(entry, id));
+}
+
+function leavePending(state: RoomState, id: RemarkId): void {
+  state.pending = state.pending.filter((other) => other !== id);
+  remarkWithId(state, id).doubtUntil = undefined;
+}
+
+/** Entries are shared with the events that queued them, so a change makes a new one. */
+function reviseEntries(state: RoomState, id: RemarkId, change: { text: string } | { timing: "now" }): void {
+  for (const executor of unreadHolders(state, id)) {
+    executor.inbox = executor.inbox.map((entry) => (isRemark(entry, id) ? { ...entry, ...change } : entry));
+  }
+}
+
+export const evolveRemark = {
+  accepted(state, { remark: id, text, scene, at }): void {
+    state.remarks.set(id, { id, number: state.remarks.size + 1, text, at, scene, holders: [], readBy: [] });
+    state.settings.language = languageOf(text) ?? state.settings.language;
+    state.idle = false;
+  },
+
+  triaged(state, { remark: id, verdict, until, hearing }): void {
+    const remark = remarkWithId(state, id);
+    if (hearing) {
+      remark.hearing = hearing;
+      if (verdict.cue !== "continue" && verdict.cue !== "never-mind") state.lastRemark = id;
+    }
+    Object.assign(remark, { verdict, doubtUntil: until });
+    if (!state.pending.includes(id)) state.pending.push(id);
+  },
+
+  receipt(state, { remark: id, takenFor, holders, doubtful }): void {
+    Object.assign(remarkWithId(state, id), { takenFor, holders, doubtful });
+    leavePending(state, id);
+  },
+
+  overruled(state, { remark }): void {
+    pullFromInboxes(state, remark);
+    state.idle = false;
+  },
+
+  queued(state, { executor: name, entry, at }): void {
+    const executor = executorNamed(state, name);
+    const call = runningCall(state, executor);
+    if (call && waitsForBoundary(entry) && !executor.inbox.some(waitsForBoundary))
+      call.awaitedSince = runTime(call, at);
+
+    const amended = executor.inbox.findLastIndex(
+      (other) => entry.amends !== undefined && (other.amends ?? other.id) === entry.amends,
+    );
+    executor.inbox.splice(amended < 0 ? executor.inbox.length : amended + 1, 0, entry);
+
+    if (entry.source !== "user") state.counts.notices++;
+    else state.lastOrder = { number: remarkWithId(state, entry.id).number, executor: name };
+    if (entry.answers) executor.question = undefined;
+  },
+
+  delivered(state, { executor: name, entries, text, at }): void {
+    const executor = executorNamed(state, name);
+    for (const entry of executor.inbox.filter(({ id }) => entries.includes(id))) {
+      if (entry.source === "user" || entry.source === "parent") executor.task?.words.push(entry.text);
+      if (entry.forbidding && !executor.prohibitions.includes(entry.text)) executor.prohibitions.push(entry.text);
+      if (entry.source !== "user") continue;
+      const remark = remarkWithId(state, entry.id);
+      remark.readBy.push(name);
+      remark.readAt ??= at;
+      executor.question = undefined;
+    }
+    executor.inbox = executor.inbox.filter(({ id }) => !entries.includes(id));
+    executor.history.push({ role: "user", text });
+    executor.contextTokens += estimateTokens(text);
+    if (executor.turn) executor.turn.answered = false;
+  },
+
+  withdrawn(state, { remark }): void {
+    remarkWithId(state, remark).withdrawn = true;
+    pullFromInboxes(state, remark);
+    leavePending(state, remark);
+  },
+
+  edited(state, { remark, text }): void {
+    remarkWithId(state, remark).text = text;
+    reviseEntries(state, remark, { text });
+  },
+
+  reordered(state, { remark, before }): void {
+    for (const executor of unreadHolders(state, remark)) {
+      const moved = executor.inbox.filter((entry) => isRemark(entry, remark));
+      const rest = executor.inbox.filter((entry) => !moved.includes(entry));
+      executor.inbox = rest.toSpliced(
+        Math.max(
+          0,
+          rest.findIndex(({ id }) => id === before),
+        ),
+        0,
+        ...moved,
+      );
+    }
+  },
+
+  promoted(state, { remark }): void {
+    const promoted = remarkWithId(state, remark);
+    promoted.hearing &&= { ...promoted.hearing, now: true };
+    reviseEntries(state, remark, { timing: "now" });
+  },
+
+  answering(state, { remark }): void {
+    state.answering.push(remark);
+  },
+
+  consulted(state, { outcome }): void {
+    if (outcome.ok) addUsage(state.usage.reception, outcome.usage);
+  },
+
+  reply(state, { remark: id, text, by }): void {
+    if (by !== "model") return;
+    const { number, text: question } = remarkWithId(state, id);
+    state.exchanges = [...state.exchanges, { number, question, answer: text }].slice(-REMEMBERED_EXCHANGES);
+    state.lastReply = text;
+  },
+
+  answered(state, { remark }): void {
+    state.answering = state.answering.filter((other) => other !== remark);
+  },
+} satisfies Partial<Handlers>;

@@ -1,0 +1,24 @@
+import type { JournalEvent } from "../protocol/events.ts";
+import { evolveCall } from "./evolve-call.ts";
+import { evolveRemark } from "./evolve-remark.ts";
+import { evolveRoom } from "./evolve-room.ts";
+import { evolveTurn } from "./evolve-turn.ts";
+import { newRoomState, type RoomState } from "./room-state.ts";
+
+/** One handler an event type. Together the four tables must cover every type, or this file does not compile. */
+export type Handlers = {
+  [Type in JournalEvent["type"]]: (state: RoomState, event: JournalEvent & { type: Type }) => void;
+};
+
+const HANDLERS: Handlers = { ...evolveRoom, ...evolveRemark, ...evolveTurn, ...evolveCall };
+
+/** The only way that a room's state changes, live and in replay. It works in place, so that a step's cost is flat. */
+export function evolve(state: RoomState, event: JournalEvent): void {
+  (HANDLERS[event.type] as (state: RoomState, event: JournalEvent) => void)(state, event);
+}
+
+export function replay(events: Iterable<JournalEvent>): RoomState {
+  const state = newRoomState();
+  for (const event of events) evolve(state, event);
+  return state;
+}

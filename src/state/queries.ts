@@ -1,0 +1,94 @@
+import type { ExecutorName, RemarkId, StepId } from "../protocol/ids.ts";
+import type { Entry } from "../protocol/inbox.ts";
+import { textOf } from "../protocol/model.ts";
+import type { Call, Executor, Remark, RoomState } from "./room-state.ts";
+
+function known<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new Error(`the room has no ${what}`);
+  return value;
+}
+
+export function executorNamed(state: RoomState, name: ExecutorName): Executor {
+  return known(state.executors.get(name), `executor ${name}`);
+}
+
+export function callWithId(state: RoomState, id: StepId): Call {
+  return known(state.calls.get(id), `call ${id}`);
+}
+
+export function remarkWithId(state: RoomState, id: RemarkId): Remark {
+  return known(state.remarks.get(id), `remark ${id}`);
+}
+
+export function runningCall(state: RoomState, executor: Executor): Call | undefined {
+  return executor.call === undefined ? undefined : state.calls.get(executor.call);
+}
+
+export function callsOwnedBy(state: RoomState, executor: Executor): Call[] {
+  return [...state.calls.values()].filter((call) => call.executor === executor.name);
+}
+
+export function jobsOf(state: RoomState, executor: Executor): Call[] {
+  return callsOwnedBy(state, executor).filter((call) => call.isJob);
+}
+
+export function titleOf(call: Call): string {
+  return call.traits?.title ?? call.toolCall.tool;
+}
+
+/** The call's own clock: how long it has run, time spent frozen aside. */
+export function runTime(call: Call, now: number): number {
+  return call.startedAt === undefined ? 0 : (call.frozenAt ?? now) - call.startedAt - call.frozenMs;
+}
+
+/** It has a turn that nothing has told to end. A paused executor is still busy. */
+export function isBusy(executor: Executor): boolean {
+  return executor.turn !== undefined && executor.turn.ending === undefined;
+}
+
+/** Its last task was cut short, so "continue" would take it up again. */
+export function isUnfinished(executor: Executor): boolean {
+  return executor.task !== undefined && executor.task.outcome !== "done" && !isBusy(executor);
+}
+
+/** The executors that the user has named, without subagents. */
+export function topExecutors(state: RoomState): Executor[] {
+  return [...state.executors.values()].filter((executor) => executor.serves === undefined);
+}
+
+export function parentOf(state: RoomState, executor: Executor): Executor | undefined {
+  return executor.serves === undefined ? undefined : executorNamed(state, callWithId(state, executor.serves).executor);
+}
+
+export function subagentOf(state: RoomState, call: Call): Executor | undefined {
+  return [...state.executors.values()].find((executor) => executor.serves === call.id);
+}
+
+/** The executor and all its subagents, theirs included. */
+export function familyOf(state: RoomState, executor: Executor): Executor[] {
+  const children = callsOwnedBy(state, executor).flatMap((call) => subagentOf(state, call) ?? []);
+  return [executor, ...children.flatMap((child) => familyOf(state, child))];
+}
+
+/** A remark of the user's that only the running step keeps from being read. */
+export function waitsForBoundary(entry: Entry): boolean {
+  return entry.source === "user" && entry.timing === "boundary";
+}
+
+export function unreadHolders(state: RoomState, id: RemarkId): Executor[] {
+  return [...state.executors.values()].filter(({ inbox }) => inbox.some((entry) => isRemark(entry, id)));
+}
+
+export function isRemark(entry: Entry, id: RemarkId): boolean {
+  return entry.source === "user" && entry.id === id;
+}
+
+export function awaitedApprovals(state: RoomState): Call[] {
+  return [...state.calls.values()].filter((call) => call.approval === "asked");
+}
+
+/** The last thing that the executor's model said in prose. */
+export function lastWords(executor: Executor): string {
+  const said = executor.history.findLast((message) => message.role === "assistant" && textOf(message) !== "");
+  return said?.role === "assistant" ? textOf(said) : "";
+}

@@ -1,0 +1,135 @@
+import type { CancelCause, Hearing, Latch, Opening, Scene, Taking, TurnOutcome } from "../protocol/events.ts";
+import { type ExecutorName, MAIN, type RemarkId, type StepId, type TurnId } from "../protocol/ids.ts";
+import type { Entry, Exchange } from "../protocol/inbox.ts";
+import type { Message, ToolCall, Usage } from "../protocol/model.ts";
+import type { Worktree } from "../protocol/ports.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../protocol/settings.ts";
+import type { CallTraits } from "../protocol/tool.ts";
+import type { StopScope, Verdict } from "../protocol/verdict.ts";
+
+export interface Remark {
+  id: RemarkId;
+  /** Its place in the order spoken, from 1. */
+  number: number;
+  text: string;
+  at: number;
+  scene: Scene;
+  hearing?: Hearing;
+  verdict?: Verdict;
+  /** While set, the verdict is only a lean. */
+  doubtUntil?: number;
+  takenFor?: Taking[];
+  doubtful?: boolean;
+  holders: ExecutorName[];
+  readBy: ExecutorName[];
+  readAt?: number;
+  withdrawn?: boolean;
+}
+
+/** A tool call that has not ended: an executor's running step, or a job. */
+export interface Call {
+  id: StepId;
+  executor: ExecutorName;
+  toolCall: ToolCall;
+  /** Unknown until the tool has inspected the call. */
+  traits?: CallTraits;
+  approval?: "asked" | "given";
+  startedAt?: number;
+  isJob: boolean;
+  frozenAt?: number;
+  frozenMs: number;
+  /** These two are read off the call's own clock, which stands still while it is frozen. */
+  awaitedSince?: number;
+  guardedSince?: number;
+  cancelled?: CancelCause;
+}
+
+export interface Turn {
+  id: TurnId;
+  startedAt: number;
+  /** The model's last answer asked for no tool, so only a remark can prolong the turn. */
+  answered: boolean;
+  /** It ends this way as soon as its running call has. */
+  ending?: TurnOutcome;
+}
+
+export interface Executor {
+  name: ExecutorName;
+  /** For a subagent: the call of its parent's that waits for it. */
+  serves?: StepId;
+  /** Unknown until it has been given a place to work. */
+  workspace?: string;
+  worktree?: Worktree;
+  /** Its worktree is being made, or its result saved. */
+  errand?: "placing" | "collecting";
+  system?: string;
+  /** Exactly what its model is shown. */
+  history: Message[];
+  /** Roughly how many tokens the history comes to. */
+  contextTokens: number;
+  inbox: Entry[];
+  latch?: Latch;
+  question?: { text: string /** Only a remark with this number or later can answer it. */; answerFrom: number };
+
+  /** The present task, or the last. */
+  task?: { title: string /** The user's words about it, for compaction. */; words: string[]; outcome?: TurnOutcome };
+  prohibitions: string[];
+  turn?: Turn;
+  /** The tool round's calls that are yet to be opened. */
+  round: ToolCall[];
+  call?: StepId;
+  request?: { id: StepId; startedAt: number; compacts: boolean };
+  retry?: { at: number; attempts: number; overflows: number; reason: string };
+  /** `fresh`: nothing has been answered since the last compaction, so another would gain nothing. */
+  compaction?: "wanted" | "fresh";
+}
+
+export interface RoomState {
+  opening?: Opening;
+  settings: Settings;
+  /** The executor that hears the user in direct mode. Otherwise reception does. */
+  seat?: ExecutorName;
+  executors: Map<ExecutorName, Executor>;
+  calls: Map<StepId, Call>;
+  grants: string[];
+
+  remarks: Map<RemarkId, Remark>;
+  /** Remarks whose verdict is yet to be applied, in the order spoken. */
+  pending: RemarkId[];
+  /** Remarks that reception is answering. */
+  answering: RemarkId[];
+  /** The last remark that was more than a control. */
+  lastRemark?: RemarkId;
+  lastOrder?: { number: number; executor: ExecutorName };
+  lastReply?: string;
+  /** Reception's bounded conversation. */
+  exchanges: (Exchange & { number: number })[];
+  /** Stops that wait for their steps to end before Posy says "stopped". */
+  stops: { remark?: RemarkId; scope: StopScope; steps: StepId[] }[];
+
+  usage: { executor: Usage; reception: Usage };
+  counts: { turns: number; steps: number; notices: number };
+  idle: boolean;
+}
+
+export function newExecutor(name: ExecutorName): Executor {
+  return { name, history: [], contextTokens: 0, inbox: [], prohibitions: [], round: [] };
+}
+
+export function newRoomState(): RoomState {
+  const noUsage = (): Usage => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 });
+  return {
+    settings: { ...DEFAULT_SETTINGS },
+    executors: new Map([[MAIN, newExecutor(MAIN)]]),
+    calls: new Map(),
+    grants: [],
+    remarks: new Map(),
+    pending: [],
+    answering: [],
+    exchanges: [],
+    stops: [],
+    usage: { executor: noUsage(), reception: noUsage() },
+    counts: { turns: 0, steps: 0, notices: 0 },
+    idle: true,
+  };
+}

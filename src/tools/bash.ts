@@ -4,13 +4,17 @@ import { defineTool, described, filled } from "./define.ts";
 import type { OutputStore } from "./output/store.ts";
 import { throttle } from "./output/throttle.ts";
 import { type Ending, runCommand } from "./process/command.ts";
+import { Durations } from "./progress/durations.ts";
 
 /** Linux takes no longer argument than 128 KiB. */
 const MAX_COMMAND_BYTES = 120_000;
 const REPORT_EVERY_MS = 50;
 const REPORTED_LENGTH = 4096;
+/** How much of the output since the last report is searched for progress. */
+const METERED_BYTES = 16_384;
 
 export function createBash(store: OutputStore, env: NodeJS.ProcessEnv): Tool {
+  const durations = new Durations();
   return defineTool({
     name: "bash",
     description:
@@ -28,27 +32,42 @@ export function createBash(store: OutputStore, env: NodeJS.ProcessEnv): Tool {
       ),
     },
 
-    async inspect({ command, background = false }) {
-      const consent = { kind: "command" as const, reason: "may change things", grants: [] };
-      return { title: command, interrupt: "cancel", detachable: true, background, changes: true, consent };
+    async inspect({ command, background = false }, workspace) {
+      const { analyse } = await import("./shell/analyse.ts");
+      const findings = await analyse(command, { workspace, outputDir: store.dir, env });
+      return { title: command, interrupt: "cancel", detachable: true, background, ...findings };
     },
 
     async run({ command }, context) {
+      const { ProgressTracker } = await import("./progress/tracker.ts");
+      const progress = new ProgressTracker(command, durations.of(command), (fraction) => context.progress(fraction));
       const capture = store.open(context.step);
-      const reports = throttle(() => context.output(capture.latest(REPORTED_LENGTH)), REPORT_EVERY_MS);
+      let reportedBytes = 0;
+      const reports = throttle(() => {
+        context.output(capture.latest(REPORTED_LENGTH));
+        progress.read(capture.lastBytes(Math.min(capture.size - reportedBytes, METERED_BYTES)).toString());
+        reportedBytes = capture.size;
+      }, REPORT_EVERY_MS);
+
       const ending = await runCommand(command, {
         env,
         workspace: context.workspace,
         signal: context.signal,
-        onFreeze: (listener) => context.onFreeze(listener),
+        onFreeze: (listener) =>
+          context.onFreeze((frozen) => {
+            listener(frozen);
+            progress.setFrozen(frozen);
+          }),
         onOutput(chunk) {
           capture.add(chunk);
           reports.poke();
         },
       }).finally(() => {
         reports.finish();
+        progress.stop();
         return store.close(context.step, capture);
       });
+      if (ending.kind === "exited" && !ending.signal) durations.record(command, progress.elapsedMs);
       return resultOf(capture.summary(), ending);
     },
   });

@@ -12,7 +12,7 @@ const REMEMBERED = 16;
 
 /** A room's command output: a file a command, of which the oldest go when the folder is full. */
 export class OutputStore {
-  readonly #dir: string;
+  readonly dir: string;
   readonly #limits: typeof FOLDER_LIMITS;
   readonly #running = new Map<StepId, Capture>();
   readonly #ended = new Map<StepId, string>();
@@ -20,13 +20,13 @@ export class OutputStore {
   #sizes: Promise<Map<string, number>> | undefined;
 
   constructor(dir: string, limits = FOLDER_LIMITS) {
-    this.#dir = dir;
+    this.dir = dir;
     this.#limits = limits;
   }
 
   open(step: StepId): Capture {
     try {
-      mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
+      mkdirSync(this.dir, { recursive: true, mode: 0o700 });
     } catch {
       // The capture finds that it has no file, and says so if that matters.
     }
@@ -52,14 +52,14 @@ export class OutputStore {
   }
 
   #pathOf(step: StepId): string {
-    return join(this.#dir, `${encodeURIComponent(step)}.log`);
+    return join(this.dir, `${encodeURIComponent(step)}.log`);
   }
 
   async #list(): Promise<Map<string, number>> {
-    const names = await readdir(this.#dir).catch(() => []);
+    const names = await readdir(this.dir).catch(() => []);
     const running = new Set([...this.#running.keys()].map((step) => this.#pathOf(step)));
     const paths = names
-      .map((name) => join(this.#dir, name))
+      .map((name) => join(this.dir, name))
       .filter((path) => path.endsWith(".log") && !running.has(path));
     const files = await Promise.all(
       paths.map((path) =>

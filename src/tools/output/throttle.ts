@@ -15,11 +15,11 @@ export function throttle(action: () => void, intervalMs: number): Throttle {
     action();
   }
   return {
-    poke() {
+    poke(): void {
       owed = true;
       if (!timer) settle();
     },
-    finish() {
+    finish(): void {
       clearTimeout(timer);
       if (owed) action();
     },

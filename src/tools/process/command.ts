@@ -28,6 +28,8 @@ const UNATTENDED = {
   GIT_EDITOR: "true",
   GIT_SEQUENCE_EDITOR: "true",
   GIT_TERMINAL_PROMPT: "0",
+  // Or else a frozen `git status` would hold the lock on the index.
+  GIT_OPTIONAL_LOCKS: "0",
   PYTHONUNBUFFERED: "1",
   // `cd` must go where the approval rules think it goes.
   CDPATH: undefined,

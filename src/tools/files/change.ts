@@ -1,0 +1,94 @@
+import { type CallTraits, type Consent, REDACTED_KEY, type ToolResult } from "../../protocol/tool.ts";
+import { startOf } from "../output/clean.ts";
+import { withLf } from "./line-ends.ts";
+import { locate, type Place } from "./place.ts";
+import { loadForChange, MAX_FILE_BYTES, save, type TextFile } from "./text-file.ts";
+
+/** What `write` and `edit` differ in. */
+export interface Change {
+  verb: "Write" | "Edit";
+  path: string;
+  /** `old` is undefined when there is no such file. `report` is for the model. */
+  apply(old: string | undefined, shown: string): Promise<{ text: string; report: string }>;
+}
+
+interface Plan {
+  old: TextFile | undefined;
+  text: string;
+  report: string;
+  diff: string;
+}
+
+const MAX_DIFF_LENGTH = 64_000;
+
+export async function inspectChange(change: Change, workspace: string): Promise<CallTraits> {
+  const place = await locate(change.path, workspace);
+  // Without leave, even "that text is not in the file" would tell the model something about a file outside.
+  const preview = await plan(change, place).then(
+    ({ diff }) => diff,
+    (error) => (place.inside ? Promise.reject(error) : undefined),
+  );
+  const consent = { ...consentToChange(change, place), preview };
+  return { title: `${change.verb} ${place.shown}`, changes: true, interrupt: "block", consent };
+}
+
+/** Changes take turns, so that of two executors' edits to one file neither is lost. */
+let lastChange: Promise<unknown> = Promise.resolve();
+
+export function runChange(change: Change, workspace: string): Promise<ToolResult> {
+  const result = lastChange.then(async () => {
+    // Planned afresh: the file may have changed while the user was asked.
+    const place = await locate(change.path, workspace);
+    const { old, text, report, diff } = await plan(change, place);
+    if (text === old?.text) return { text: `${place.shown} already reads so. Nothing was changed.` };
+    await save(place, text, old);
+    return { text: report, diff };
+  });
+  lastChange = result.catch(() => {});
+  return result;
+}
+
+function consentToChange({ path }: Change, { real, inside, shown }: Place): Consent {
+  if (!inside) return { kind: "outside", reason: `changes ${real}, outside the workspace`, grants: [`Edit ${real}`] };
+  if ([shown, path].some((name) => /(^|\/)\.git(\/|$)/i.test(name))) {
+    return { kind: "command", reason: "changes git's own files, which can make git run any program", grants: [] };
+  }
+  return { kind: "edit", reason: `changes ${shown}`, grants: ["Edit files in the workspace"] };
+}
+
+async function plan(change: Change, place: Place): Promise<Plan> {
+  if (change.path.endsWith("/")) throw new Error(`${change.path} names a folder, not a file.`);
+  const old = await loadForChange(place);
+  const { text, report } = await change.apply(old?.text, place.shown);
+  if (text.includes(REDACTED_KEY) && !old?.text.includes(REDACTED_KEY)) {
+    throw new Error(
+      `The text holds "${REDACTED_KEY}", which only stands in for a secret and would replace it. ` +
+        "Use edit on the parts around it.",
+    );
+  }
+  if (/\p{Cs}/u.test(text)) throw new Error("The text holds half of a surrogate pair, which UTF-8 cannot store.");
+  if (Buffer.byteLength(text) > MAX_FILE_BYTES)
+    throw new Error(`The file would be over ${MAX_FILE_BYTES / 2 ** 20} MB.`);
+  return { old, text, report, diff: await diffOf(place.shown, old?.text, text) };
+}
+
+async function diffOf(name: string, before: string | undefined, after: string): Promise<string> {
+  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import("diff");
+  const oldName = before === undefined ? "/dev/null" : name;
+  const [from, to] = [withLf(before ?? ""), withLf(after)];
+  // The search for the least diff holds up the event loop, and with it a stop, so it is bounded.
+  const options = { context: 3, maxEditLength: 400, headerOptions: FILE_HEADERS_ONLY };
+  const diff =
+    createTwoFilesPatch(oldName, name, from, to, undefined, undefined, options) ??
+    `--- ${oldName}\n+++ ${name}\n${wholeReplacement(from, to)}`;
+  return diff.length > MAX_DIFF_LENGTH
+    ? `${startOf(diff, MAX_DIFF_LENGTH)}\n[The rest of the diff is left out]\n`
+    : diff;
+}
+
+function wholeReplacement(before: string, after: string): string {
+  const [removed = [], added = []] = [before, after].map((text) => (text ? text.replace(/\n$/, "").split("\n") : []));
+  const range = ({ length }: string[]): string => `${Math.min(length, 1)},${length}`;
+  const lines = [...removed.map((line) => `-${line}\n`), ...added.map((line) => `+${line}\n`)];
+  return `@@ -${range(removed)} +${range(added)} @@\n${lines.join("")}`;
+}

@@ -1,0 +1,94 @@
+import { createReadStream } from "node:fs";
+import * as z from "zod/mini";
+import type { Tool } from "../protocol/tool.ts";
+import { count, defineTool, described, filled } from "./define.ts";
+import { consentToRead, locate, type Place } from "./files/place.ts";
+import { requireRegular, statOf } from "./files/regular.ts";
+import { startOf } from "./output/clean.ts";
+
+const DEFAULT_LINES = 2000;
+const MAX_LINE_LENGTH = 4000;
+const MAX_LENGTH = 48_000;
+const UTF16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+
+export function createRead(outputDir: string): Tool {
+  return defineTool({
+    name: "read",
+    description: "Read a text file. A long one comes in parts.",
+    parameters: {
+      path: filled(),
+      offset: z.optional(described(count(), "first line, from 1")),
+      limit: z.optional(described(count(), "number of lines")),
+    },
+
+    async inspect({ path }, workspace) {
+      const place = await locate(path, workspace);
+      const consent = await consentToRead(place, outputDir);
+      return { title: `Read ${place.shown}`, changes: false, interrupt: "cancel", consent };
+    },
+
+    async run({ path, offset = 1, limit = DEFAULT_LINES }, { workspace, signal }) {
+      const place = await locate(path, workspace);
+      requireRegular(await statOf(place), place);
+      try {
+        return { text: await excerpt(place, offset, limit, signal) };
+      } catch (error) {
+        if (signal.aborted) return { text: "(nothing was read)", interrupted: true };
+        throw error;
+      }
+    },
+  });
+}
+
+async function excerpt(place: Place, offset: number, limit: number, signal: AbortSignal): Promise<string> {
+  const shown: string[] = [];
+  const notes: string[] = [];
+  let length = 0;
+  for await (const line of linesFrom(offset, decoded(place, signal), place)) {
+    length += line.length + 1;
+    if (shown.length === limit || length > MAX_LENGTH) {
+      const next = offset + shown.length;
+      notes.push(`[Lines ${offset} to ${next - 1}. There is more: continue with offset ${next}]`);
+      break;
+    }
+    shown.push(
+      line.length > MAX_LINE_LENGTH ? `${startOf(line, MAX_LINE_LENGTH)}[The rest of this line is left out]` : line,
+    );
+  }
+  if (shown.some((line) => line.includes("\uFFFD"))) notes.push("[\uFFFD may stand for bytes that are not UTF-8]");
+  return shown.length === 0 ? "(empty file)" : [...shown, ...notes].join("\n");
+}
+
+async function* decoded({ real, shown }: Place, signal: AbortSignal): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  for await (const chunk of createReadStream(real, { signal, highWaterMark: 2 ** 18 }) as AsyncIterable<Buffer>) {
+    const isFirst = !decoder;
+    decoder ??= new TextDecoder(UTF16_MARKS[chunk.toString("hex", 0, 2)]);
+    const text = decoder.decode(chunk, { stream: true });
+    if (isFirst && text.includes("\0")) throw new Error(`${shown} is a binary file, not text.`);
+    yield text;
+  }
+  yield decoder?.decode() ?? "";
+}
+
+/** Yields the lines from `offset` on. Of an overlong line it keeps just enough to tell that it is one. */
+async function* linesFrom(offset: number, chunks: AsyncIterable<string>, { shown }: Place): AsyncGenerator<string> {
+  let number = 1;
+  let line = "";
+  let open = false;
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; ) {
+      const lineEnd = chunk.indexOf("\n", start);
+      open = lineEnd < 0;
+      const end = open ? chunk.length : lineEnd;
+      if (number >= offset) line += chunk.slice(start, Math.min(end, start + MAX_LINE_LENGTH + 2 - line.length));
+      if (open) break;
+      if (number++ >= offset) yield line.replace(/\r$/, "");
+      line = "";
+      start = end + 1;
+    }
+  }
+  const total = open ? number : number - 1;
+  if (offset > Math.max(total, 1)) throw new Error(`offset ${offset} is past the end: ${shown} has ${total} lines.`);
+  if (open) yield line;
+}

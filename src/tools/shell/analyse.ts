@@ -1,0 +1,104 @@
+import type { CallTraits, Consent } from "../../protocol/tool.ts";
+import { deedsOf } from "./deeds.ts";
+import { grantFor } from "./grants.ts";
+import { parseScript, type SimpleCommand } from "./parse.ts";
+import { readerNamed, splitGit } from "./read-only.ts";
+import { type Site, Surroundings } from "./surroundings.ts";
+import { invocationsOf } from "./unwrap.ts";
+
+/** What is known of one simple command, run in one folder. */
+interface Finding {
+  changes: boolean;
+  /** A place outside the workspace that it reads, or may. */
+  outside: string | undefined;
+  grant: string | undefined;
+}
+
+const UNKNOWN_PLACE = "a path that cannot be checked beforehand";
+/** Past these a script is not examined, and always asks. */
+const MAX_COMMANDS = 200;
+const MAX_WORDS = 2000;
+
+export async function analyse(source: string, site: Site): Promise<Pick<CallTraits, "changes" | "consent" | "deeds">> {
+  const { commands, opaque } = parseScript(source);
+  const deeds = [...new Set(commands.flatMap((command) => invocationsOf(command)).flatMap(deedsOf))];
+  if (opaque || commands.length > MAX_COMMANDS || commands.flatMap(({ words }) => words).length > MAX_WORDS) {
+    return { changes: true, deeds, consent: { kind: "command", reason: "cannot be checked beforehand", grants: [] } };
+  }
+  const surroundings = new Surroundings(site);
+  const findings: Finding[] = [];
+  for (const command of commands) {
+    for (const folder of surroundings.folders ?? [undefined])
+      findings.push(await examine(command, folder, surroundings));
+    await surroundings.follow(command);
+  }
+  if (!surroundings.folders) findings.push({ changes: false, outside: UNKNOWN_PLACE, grant: undefined });
+  return { changes: findings.some(({ changes }) => changes), deeds, consent: consentFor(findings) };
+}
+
+function consentFor(findings: Finding[]): Consent | undefined {
+  const asking = findings.filter(({ changes, outside }) => changes || outside);
+  if (asking.length === 0) return undefined;
+  const known = asking.flatMap(({ grant }) => grant ?? []);
+  const grants = known.length === asking.length ? [...new Set(known)] : [];
+  if (asking.some(({ changes }) => changes)) return { kind: "command", reason: "may change things", grants };
+  const place = asking[0]?.outside;
+  return {
+    kind: "outside",
+    reason: `reads ${place}${place === UNKNOWN_PLACE ? "" : ", outside the workspace"}`,
+    grants,
+  };
+}
+
+async function examine(
+  command: SimpleCommand,
+  folder: string | undefined,
+  surroundings: Surroundings,
+): Promise<Finding> {
+  const [program, ...words] = command.words;
+  const expand = async (args: typeof words): Promise<string[] | undefined> =>
+    folder === undefined ? plainValues(args) : surroundings.expand(args, folder);
+  const [args, reads, writes] = await Promise.all([words, command.reads, command.writes].map(expand));
+  const reader = program?.form === "plain" ? readerNamed(program.value) : undefined;
+  let readOnly =
+    reader !== undefined &&
+    !command.assigns &&
+    command.writes.length === 0 &&
+    // An argument that is not known might be the very option that writes.
+    (!reader.accepts || (args !== undefined && reader.accepts(args)));
+
+  // Text that is only printed may be unknown, but a glob among it still lists a folder.
+  const pathWords =
+    readOnly && reader?.takes === "text" ? await expand(words.filter(({ form }) => form === "pattern")) : args;
+  if (folder === undefined || !pathWords || !reads || !writes || (program && program.form !== "plain")) {
+    return { changes: !readOnly, outside: UNKNOWN_PLACE, grant: undefined };
+  }
+
+  const gitFolder = program?.value === "git" ? (splitGit(pathWords).folder ?? ".") : undefined;
+  const from = gitFolder?.startsWith("/") ? gitFolder : `${folder}/${gitFolder ?? "."}`;
+  if (gitFolder && (await surroundings.mayBeBareRepository(from))) readOnly = false;
+  const paths = pathsIn(program?.value, pathWords);
+  // Given folders, diff opens the files in them.
+  if (program?.value === "diff") paths.push(...(await surroundings.entriesOf(paths, folder)));
+  const outside =
+    (await surroundings.firstOutside([from, ...reads], folder)) ??
+    (await surroundings.firstOutside(paths, from, reader?.takes === "mixed")) ??
+    (reader?.roams?.(pathWords) ? UNKNOWN_PLACE : undefined);
+
+  const grant = args && grantFor(command, [program?.value ?? "", ...args], !outside);
+  return { changes: !readOnly, outside, grant: grant && grant + (await surroundings.suffixFor(folder)) };
+}
+
+function plainValues(args: SimpleCommand["words"]): string[] | undefined {
+  return args.every(({ form }) => form === "plain") ? args.map(({ value }) => value) : undefined;
+}
+
+/** Every argument may be a path, and so may the end of an option: `--file=x`, `-fx`, `-nfx`. */
+function pathsIn(program: string | undefined, args: readonly string[]): string[] {
+  return args.flatMap((arg, at) => {
+    if (program === "cut" && /^-d.$/.test(arg.length === 1 ? args[at - 1] + arg : arg)) return [];
+    if (arg.startsWith("--")) return [arg, arg.slice(arg.indexOf("=") + 1)];
+    const letters = /^-\w+/.exec(arg)?.[0] ?? "";
+    return [arg, ...[...letters.slice(1, 32)].map((_, count) => arg.slice(count + 2)).filter(Boolean)];
+  });
+}

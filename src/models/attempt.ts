@@ -20,6 +20,8 @@ export interface AttemptOptions {
 /** An answer that was cut with less room than this was crowded out by the conversation. */
 const MIN_ANSWER_ROOM = 4096;
 const FULL_WINDOW = 0.98;
+/** Long enough that the watchdog always speaks first. */
+const SDK_TIMEOUT_MS = 3_600_000;
 
 /** Sends one request through pi-ai and reads the answer to its end. */
 export async function attempt(
@@ -42,6 +44,7 @@ export async function attempt(
     apiKey: "sk-withheld",
     cacheRetention: "short",
     maxRetries: 0,
+    timeoutMs: SDK_TIMEOUT_MS,
     onPayload: wire.amend,
     onProviderStreamEvent: () => void onProgress(),
   });
@@ -57,11 +60,6 @@ export async function attempt(
   const cut = answer.stopReason === "length";
   if (cut && crowdedOut(endpoint, context, answer)) return { ok: false, failure: overflow(endpoint) };
   return { ok: true, message: fromAnswer(answer), usage: fromUsage(answer.usage), ...(cut && { cut }) };
-}
-
-export async function rehearse(endpoint: Endpoint): Promise<void> {
-  await wireFor(endpoint.spec.api).load();
-  await fetch("data:,");
 }
 
 function reasoningLevel(spec: ModelSpec, { quick }: ModelRequest): ThinkingLevel | undefined {

@@ -1,5 +1,5 @@
 import { UserError } from "../protocol/errors.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { type Endpoint, readProxies } from "./endpoint.ts";
 import { type Env, hasKey, readKey } from "./keys.ts";
 import { type ModelSpec, PROVIDERS, type Provider } from "./providers.ts";
 
@@ -37,7 +37,7 @@ export function listedEndpoint({ provider, spec }: Listing, env: Env, contextWin
   const { keyVariable } = provider;
   const key = readKey(env, keyVariable);
   if (!key) throw new UserError(`There is no key for ${name}. Set ${keyVariable}, or pick another model.`);
-  return { name, spec, contextWindow, key, keyVariable, byBaseUrl: false };
+  return { name, spec, contextWindow, key, keyVariable, byBaseUrl: false, proxies: readProxies(env) };
 }
 
 async function search(name: string, role: Role, providers: readonly Provider[]): Promise<Listing | undefined> {

@@ -12,6 +12,14 @@ export interface Endpoint {
   keyVariable: string;
   /** Whether the user gave the address, so that a failure may be a mistake in it. */
   byBaseUrl: boolean;
+  proxies: Proxies;
+}
+
+/** Each is empty when it is not set. */
+export interface Proxies {
+  httpProxy: string;
+  httpsProxy: string;
+  noProxy: string;
 }
 
 /** The APIs that a base URL may speak, each with the end of a URL that its client adds by itself. */
@@ -54,13 +62,31 @@ export function serverEndpoint(id: string, server: Server, env: Env): Endpoint {
     compat: anthropic ? { allowEmptySignature: true } : { supportsStore: false },
   };
   const keyVariable = BASE_URL_KEY_VARIABLE;
-  return { name: id, spec, contextWindow, key: readKey(env, keyVariable), keyVariable, byBaseUrl: true };
+  const key = readKey(env, keyVariable);
+  return { name: id, spec, contextWindow, key, keyVariable, byBaseUrl: true, proxies: readProxies(env) };
+}
+
+/** The usual proxy variables. A server on this machine is always reached directly. */
+export function readProxies(env: Env): Proxies {
+  const read = (name: string): string => (env[name] || env[name.toUpperCase()] || "").trim();
+  const address = (name: string): string => {
+    const value = read(name).replace(/^socks5h:/, "socks5:");
+    const url = value === "" || value.includes("://") ? value : `http://${value}`;
+    if (url === "" || (URL.canParse(url) && /^(https?|socks5?):/.test(url))) return url;
+    throw new UserError(`${name.toUpperCase()} is not a proxy's address. Unset it, or set it like http://host:3128.`);
+  };
+  const exempt = read("no_proxy");
+  return {
+    httpProxy: address("http_proxy"),
+    httpsProxy: address("https_proxy"),
+    noProxy: exempt === "*" ? exempt : `localhost,127.0.0.1,0.0.0.0,[::1],${exempt}`,
+  };
 }
 
 function readBaseUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // Checked first, and never quoted, since these parts may hold a secret.
-  if (url ? url.username || url.password || url.search : /[@?]/.test(text)) {
+  if (/^([^/]*\/\/)?[^/]*@|\?/.test(text)) {
     throw new UserError(
       `The base URL may not hold a user name, a password or a query. Put the key in ${BASE_URL_KEY_VARIABLE}.`,
     );

@@ -1,4 +1,6 @@
+import { fetch, type Response } from "undici";
 import manifest from "../../package.json" with { type: "json" };
+import { connectionsVia } from "./connections.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { wireFor } from "./wires.ts";
 
@@ -23,15 +25,22 @@ export class Exchange {
     this.#endpoint = endpoint;
   }
 
-  readonly fetch: typeof fetch = async (url, init) => {
+  readonly fetch: typeof globalThis.fetch = async (url, init) => {
     try {
-      // A redirect is not followed, as it would take the key and the conversation somewhere else.
-      this.response = await fetch(url, { ...init, headers: this.#headers(init), redirect: "manual" });
+      this.response = await fetch(String(url), {
+        method: init?.method,
+        body: init?.body as string,
+        signal: init?.signal,
+        headers: this.#headers(init),
+        dispatcher: connectionsVia(this.#endpoint.proxies),
+        // Following a redirect would take the key and the conversation somewhere else.
+        redirect: "manual",
+      });
     } catch (error) {
       this.error = error;
       throw error;
     }
-    if (this.response.ok) return this.response;
+    if (this.response.ok) return this.response as globalThis.Response;
     this.refusal = await this.response.text().catch(() => "");
     throw new Error(`HTTP ${this.response.status}`);
   };

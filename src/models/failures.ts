@@ -1,5 +1,6 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { isContextOverflow } from "@earendil-works/pi-ai/utils/overflow";
+import type { Headers, Response } from "undici";
 import { messageOf } from "../protocol/errors.ts";
 import type { ModelFailure } from "../protocol/model.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -10,7 +11,7 @@ const MAX_QUOTE_LENGTH = 400;
 const MIN_SECRET_LENGTH = 8;
 
 /** The connection was made and then lost, as when a server closes an idle one just as it is reused. */
-const BROKEN_CONNECTION = new Set(["ECONNRESET", "EPIPE", "UND_ERR_SOCKET", "UND_ERR_HEADERS_TIMEOUT"]);
+const BROKEN_CONNECTION = new Set(["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"]);
 
 const NO_CREDIT =
   /insufficient[_ ](quota|balance|credits?|funds)|credit balance|exceeded your current quota|billing[_ ]hard[_ ]limit|余额不足/i;
@@ -53,7 +54,9 @@ function connectionFailure(endpoint: Endpoint, error: unknown): ModelFailure {
   if (BROKEN_CONNECTION.has(code)) {
     return { kind: "transient", message: `The connection to ${baseUrl} broke${said}. Try again.` };
   }
-  const cure = endpoint.byBaseUrl ? "Check that the server is running, and --base-url." : "Check your network.";
+  const cure = endpoint.byBaseUrl
+    ? "Check that the server is running, and --base-url."
+    : "Check your network, and HTTPS_PROXY if you use a proxy.";
   return { kind: "unreachable", message: `Cannot reach ${baseUrl}${said}. ${cure}` };
 }
 

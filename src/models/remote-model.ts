@@ -1,6 +1,7 @@
 import { messageOf } from "../protocol/errors.ts";
 import type { Model, ModelCallOptions, ModelFailure, ModelOutcome, ModelRequest } from "../protocol/model.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { rehearse } from "./rehearsal.ts";
 
 export interface ModelOptions {
   /** How long a model may send nothing, before its answer or in the middle of it. */
@@ -38,11 +39,9 @@ export class RemoteModel implements Model {
         clearTimeout(watchdog);
         signal.removeEventListener("abort", cancel);
         resolve(outcome);
+        if (!outcome.ok) connection.abort();
       };
-      const giveUp = (failure: ModelFailure): void => {
-        settle({ ok: false, failure });
-        connection.abort();
-      };
+      const giveUp = (failure: ModelFailure): void => settle({ ok: false, failure });
       const cancel = (): void => giveUp(CANCELLED);
       const watchdog = setTimeout(() => giveUp(this.#stalled()), this.#stallMs);
       signal.addEventListener("abort", cancel);
@@ -67,8 +66,8 @@ export class RemoteModel implements Model {
   #warmUp(): void {
     if (this.#attempts) return;
     // Whatever fails here fails again in the first request, which reports it.
-    this.#load()
-      .then(({ rehearse }) => rehearse(this.#endpoint))
+    rehearse(this.#endpoint)
+      .then(() => this.#load())
       .catch(() => {});
   }
 

@@ -51,7 +51,7 @@ export interface Consultation {
 
 export interface Opening {
   workspace: string;
-  models: { executor: string; reception: string };
+  models: { executor: string; reception?: string };
   tools: ToolSpec[];
   /** Facts and rules for the executors' system prompt. */
   instructions: string;

@@ -98,3 +98,10 @@ export function textOf(message: AssistantMessage): string {
 export function callsOf(message: AssistantMessage): ToolCall[] {
   return message.parts.filter((part) => part.type === "call");
 }
+
+/** The message as another conversation may quote it: reasoning is signed for the one that it came from. */
+export function withoutReasoning(message: Message): Message {
+  return message.role === "assistant"
+    ? { role: "assistant", parts: message.parts.filter(({ type }) => type !== "thinking") }
+    : message;
+}

@@ -1,3 +1,5 @@
+import type { Entry } from "./inbox.ts";
+
 /** At most `limit` characters: the start and the end, which say most, around a mark of what is left out. */
 export function clipMiddle(text: string, limit: number): string {
   if (text.length <= limit) return text;
@@ -16,6 +18,10 @@ export function headline(text: string, limit: number): string {
 
 /** The tag around all that reaches a model in mid-turn. Only the room may write it. */
 export const REMINDER_TAG = "posy-reminder";
+
+export function reminder(from: Entry["source"], body: string): string {
+  return `<${REMINDER_TAG} from="${from}">\n${body}\n</${REMINDER_TAG}>`;
+}
 
 const GAP = String.raw`[\s\p{Cf}_\-‐-―]{0,8}`;
 const LOOK_ALIKE = new RegExp(`[<＜﹤‹](?=${GAP}/?${GAP}${[...REMINDER_TAG.replace("-", "")].join(GAP)})`, "giu");

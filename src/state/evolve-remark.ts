@@ -56,8 +56,8 @@ export const evolveRemark = {
     if (!state.pending.includes(id)) state.pending.push(id);
   },
 
-  receipt(state, { remark: id, takenFor, holders, doubtful }): void {
-    Object.assign(remarkWithId(state, id), { takenFor, holders, doubtful });
+  receipt(state, { remark: id, takenFor, holders, doubtful, at }): void {
+    Object.assign(remarkWithId(state, id), { takenFor, holders, doubtful, routedAt: at });
     leavePending(state, id);
   },
 

@@ -92,3 +92,10 @@ export function lastWords(executor: Executor): string {
   const said = executor.history.findLast((message) => message.role === "assistant" && textOf(message) !== "");
   return said?.role === "assistant" ? textOf(said) : "";
 }
+
+/** Nothing more will happen until the user speaks: the room is idle, or all that is left is paused. */
+export function waitsForUser({ idle, pending, answering, stops, executors }: RoomState): boolean {
+  const isStill = ({ turn, latch, request, errand, compaction }: Executor): boolean =>
+    !request && !errand && (latch?.kind === "paused" || (!turn && compaction !== "wanted"));
+  return idle || (pending.length + answering.length + stops.length === 0 && [...executors.values()].every(isStill));
+}

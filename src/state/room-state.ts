@@ -6,6 +6,7 @@ import type { Worktree } from "../protocol/ports.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../protocol/settings.ts";
 import type { CallTraits } from "../protocol/tool.ts";
 import type { StopScope, Verdict } from "../protocol/verdict.ts";
+import { NO_USAGE } from "./usage.ts";
 
 export interface Remark {
   id: RemarkId;
@@ -19,6 +20,7 @@ export interface Remark {
   /** While set, the verdict is only a lean. */
   doubtUntil?: number;
   takenFor?: Taking[];
+  routedAt?: number;
   doubtful?: boolean;
   holders: ExecutorName[];
   readBy: ExecutorName[];
@@ -117,7 +119,6 @@ export function newExecutor(name: ExecutorName): Executor {
 }
 
 export function newRoomState(): RoomState {
-  const noUsage = (): Usage => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 });
   return {
     settings: { ...DEFAULT_SETTINGS },
     executors: new Map([[MAIN, newExecutor(MAIN)]]),
@@ -128,7 +129,7 @@ export function newRoomState(): RoomState {
     answering: [],
     exchanges: [],
     stops: [],
-    usage: { executor: noUsage(), reception: noUsage() },
+    usage: { executor: { ...NO_USAGE }, reception: { ...NO_USAGE } },
     counts: { turns: 0, steps: 0, notices: 0 },
     idle: true,
   };

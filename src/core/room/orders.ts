@@ -75,6 +75,8 @@ export function giveOrders(tx: Transition, remark: Remark, orders: Order[]): Map
   const exchanges = orders.length > 0 ? exchangesFor(tx.state, remark) : undefined;
   const entries = new Map<ExecutorName, Entry>();
   for (const executor of new Set(orders.map((order) => order.executor))) {
+    // An overruled remark is routed again, but nobody reads it twice.
+    if (remark.readBy.includes(executor.name)) continue;
     const own = orders.filter((order) => order.executor === executor);
     const soonest = SOONEST_FIRST.find((timing) => own.some((order) => order.timing === timing)) ?? "boundary";
     const timing = remark.hearing?.now && isBusy(executor) ? "now" : soonest;

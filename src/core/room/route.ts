@@ -13,7 +13,13 @@ import { stopStep } from "./stop-step.ts";
 /** Carries out a verdict, and gives the remark its receipt. */
 export function route(tx: Transition, remark: Remark, verdict: Verdict): void {
   const receipt = (takenFor: Taking[], holders: ExecutorName[]): void =>
-    tx.emit({ type: "receipt", remark: remark.id, takenFor, holders, doubtful: !verdict.sure || undefined });
+    tx.emit({
+      type: "receipt",
+      remark: remark.id,
+      takenFor,
+      holders: [...remark.readBy, ...holders],
+      doubtful: !verdict.sure || undefined,
+    });
 
   if (verdict.cue === "continue" || verdict.cue === "never-mind") {
     const holders =

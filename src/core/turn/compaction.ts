@@ -1,8 +1,7 @@
-import { callsOf, type Message, textOf } from "../../protocol/model.ts";
-import { clipMiddle, neutralise } from "../../protocol/text.ts";
+import { clipMiddle, neutralise, reminder } from "../../protocol/text.ts";
+import { recordOf } from "../../state/record.ts";
 import type { Executor } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
-import { reminder } from "./reminder.ts";
 import { startRequest } from "./request.ts";
 
 const FULL_SHARE = 0.8;
@@ -22,25 +21,10 @@ export function isFull(executor: Executor, contextWindow: number): boolean {
 
 /** The history goes as one text, because that can be cut to fit even when the history itself overflows. */
 export function startCompaction(tx: Transition, executor: Executor): void {
-  const record = executor.history.map(recordOf).join("\n\n");
+  const record = executor.history.map((message) => recordOf(message, TOOL_CHARACTERS)).join("\n\n");
   const room = Math.min(record.length, tx.state.settings.contextWindow * RECORD_CHARACTERS_PER_TOKEN);
   const text = clipMiddle(record, Math.ceil(room * SHRINK_PER_ATTEMPT ** (executor.retry?.overflows ?? 0)));
   startRequest(tx, executor, { system: SUMMARISER, tools: [], messages: [{ role: "user", text }] });
-}
-
-function recordOf(message: Message): string {
-  switch (message.role) {
-    case "user":
-      return `[user]\n${message.text}`;
-    case "tool":
-      return `[result of ${message.tool}]\n${clipMiddle(message.text, TOOL_CHARACTERS)}`;
-    case "assistant": {
-      const calls = callsOf(message).map(
-        ({ tool, args }) => `${tool} ${clipMiddle(JSON.stringify(args), TOOL_CHARACTERS)}`,
-      );
-      return ["[agent]", textOf(message), ...calls].filter((line) => line !== "").join("\n");
-    }
-  }
 }
 
 /** No summary is trusted with the open task or with a prohibition: code carries those over word for word. */

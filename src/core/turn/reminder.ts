@@ -1,5 +1,5 @@
 import type { Entry } from "../../protocol/inbox.ts";
-import { clipMiddle, neutralise, REMINDER_TAG } from "../../protocol/text.ts";
+import { clipMiddle, neutralise, reminder } from "../../protocol/text.ts";
 
 const EXCHANGE_CHARACTERS = 6000;
 
@@ -8,10 +8,6 @@ export function wrapEntries(entries: Entry[], opensTurn: boolean): string {
   return entries
     .map((entry, index) => (opensTurn && index === 0 && isPlainOrder(entry) ? entry.text : wrap(entry, opensTurn)))
     .join("\n\n");
-}
-
-export function reminder(from: Entry["source"], body: string): string {
-  return `<${REMINDER_TAG} from="${from}">\n${body}\n</${REMINDER_TAG}>`;
 }
 
 function isPlainOrder(entry: Entry): boolean {

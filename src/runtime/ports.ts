@@ -1,0 +1,18 @@
+import type { JournalEvent } from "../protocol/events.ts";
+import type { Model } from "../protocol/model.ts";
+import type { Journal, Triage, Worktrees } from "../protocol/ports.ts";
+import type { Tool } from "../protocol/tool.ts";
+import type { Reception } from "../state/room.ts";
+
+/** The concrete parts that a room runs on. */
+export interface Ports {
+  journal: Journal<JournalEvent>;
+  /** With no model of its own, reception answers only from live state, and doubt takes the reversible path at once. */
+  models: { executor: Model; reception?: Model };
+  tools: Tool[];
+  triage: Triage;
+  reception: Reception;
+  worktrees: Worktrees;
+  /** Never stored, and never shown to a model or a surface. */
+  keys: string[];
+}

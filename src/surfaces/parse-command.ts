@@ -1,0 +1,34 @@
+import { en } from "zod/locales";
+import * as z from "zod/mini";
+import { type Command, commandSchema } from "../protocol/commands.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { LiveEvent } from "../protocol/events.ts";
+
+z.config(en());
+
+const TYPES = commandSchema.def.options.flatMap((option) => option.shape.type.def.values).join(", ");
+
+export type Parsed = { command: Command } | { error: Extract<LiveEvent, { type: "error" }> };
+
+/** Reads a command that came as JSON. A refusal names the fault, and carries the command's id if it has one. */
+export function parseCommand(json: string): Parsed {
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    return {
+      error: {
+        type: "error",
+        message: `Not JSON (${messageOf(error)}). Send one object, such as {"type":"say","text":"hello"}.`,
+      },
+    };
+  }
+  const result = commandSchema.safeParse(value);
+  if (result.success) return { command: result.data };
+
+  const faults = result.error.issues.map(({ code, path, message }) =>
+    code === "invalid_union" ? `"type" must be one of ${TYPES}` : `${path.join(".") || "the command"}: ${message}`,
+  );
+  const id = value instanceof Object && "id" in value && typeof value.id === "string" ? value.id : undefined;
+  return { error: { type: "error", message: `Not a command. ${faults.join("; ")}.`, id } };
+}

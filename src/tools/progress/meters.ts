@@ -31,7 +31,7 @@ function announce(tally: Tally, total: string): number {
 
 const pytest: Meter = {
   owner: /^py\.?test\b/,
-  read(line, tally) {
+  read(line, tally): number | undefined {
     const collected = /collected (\d+) items?(?:.* (\d+) selected)?/.exec(line);
     if (collected) return announce(tally, collected[2] ?? collected[1] ?? "");
     // It prints its percentage only when a line is full, so until then the marks are counted.
@@ -46,7 +46,7 @@ const pytest: Meter = {
 /** Plain `cargo test` runs one test program after another, and does not say how many there are. */
 const cargoTest: Meter = {
   owner: /^cargo test(?!.* --(workspace|all)\b)(?!(.* --(lib|doc|test|bin)\b){2}).* --(lib|doc|test|bin)( |$)/,
-  read(line, tally) {
+  read(line, tally): number | undefined {
     const total = /^running (\d+) tests?$/.exec(line)?.[1];
     if (total) return announce(tally, total);
     return /^test .* \.\.\. (ok|FAILED|ignored)/.test(line) ? ++tally.done / tally.total : undefined;
@@ -59,7 +59,7 @@ const DOWNLOADER = /^(curl|wget)\b(?!.*:\/\/.*:\/\/)/;
 const TRANSFER = /download|upload|fetch|pulling|receiving|resolving deltas|[\d?] ?[kMG]?i?B\/s|\d[KM] [. ]{10}/i;
 /** Figures that measure something else than how far the work has come. */
 const MEASUREMENT =
-  /cover|\bcov\b|\bcpu\b|\bmem|\bdisk\b|\bus(age|ed)\b|accura|\bscore\b|\brate\b|similar|attempt|retry|passed/i;
+  /cover|% *\( *\d+\/\d+ \)|\bcov\b|\bcpu\b|\bmem|\bdisk\b|\bus(age|ed)\b|accura|\bscore\b|\brate\b|similar|attempt|retry|passed/i;
 const PROGRESS_WORD = /(?:\b(?:progress|\w{2,}ing|step|epoch|processed|completed?|done)\b|进度|正在|完成)/.source;
 const PERCENT = String.raw`(\d{1,3}(?:\.\d+)?) ?%`;
 const COUNT = String.raw`(\d+)(?: ?/ ?| of )(\d+)(?![\w/.-]*[\w/])`;

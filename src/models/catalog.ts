@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import { UserError } from "../protocol/errors.ts";
 import { type Endpoint, readProxies } from "./endpoint.ts";
 import { type Env, hasKey, readKey } from "./keys.ts";
@@ -64,7 +65,6 @@ async function lookUp(provider: Provider, id: string): Promise<Listing | undefin
 
 /** Names that contain what was typed come first, then those the fewest edits away. */
 async function nearMatches(name: string, usable: readonly Provider[]): Promise<string[]> {
-  const { distance } = await import("fastest-levenshtein");
   const typed = name.toLowerCase();
   const named = providerNamedIn(name, PROVIDERS);
   const scored: { name: string; score: number }[] = [];

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, linkSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { applyPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { REDACTED_KEY } from "../../src/protocol/tool.ts";
@@ -98,6 +99,19 @@ describe("edit and write", () => {
       expect(t.get("f")).toBe(after);
     });
     await fc.assert(property, { seed: 1, numRuns: 60 });
+  });
+
+  test("the diff of any change to a long file applies", async () => {
+    const t = kit();
+    const before = Array.from({ length: 4000 }, (_, index) => `line ${index % 7}\n`).join("");
+    const piece = fc.constantFrom("x", "\nnew\n", "line 0\n".repeat(450));
+    const property = fc.asyncProperty(fc.nat(before.length - 1), fc.nat(9000), piece, async (at, cut, inserted) => {
+      const content = before.slice(0, at) + inserted + before.slice(Math.min(at + cut, before.length - 1));
+      t.put("f", before);
+      const { diff } = await t.run("write", { path: "f", content });
+      expect(applyPatch(before, diff)).toBe(content);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
   test("a symbolic link stays one, and missing folders are made", async () => {

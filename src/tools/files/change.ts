@@ -1,6 +1,4 @@
 import { type CallTraits, type Consent, REDACTED_KEY, type ToolResult } from "../../protocol/tool.ts";
-import { startOf } from "../output/clean.ts";
-import { withLf } from "./line-ends.ts";
 import { locate, type Place } from "./place.ts";
 import { loadForChange, MAX_FILE_BYTES, save, type TextFile } from "./text-file.ts";
 
@@ -18,8 +16,6 @@ interface Plan {
   report: string;
   diff: string;
 }
-
-const MAX_DIFF_LENGTH = 64_000;
 
 export async function inspectChange(change: Change, workspace: string): Promise<CallTraits> {
   const place = await locate(change.path, workspace);
@@ -69,26 +65,6 @@ async function plan(change: Change, place: Place): Promise<Plan> {
   if (/\p{Cs}/u.test(text)) throw new Error("The text holds half of a surrogate pair, which UTF-8 cannot store.");
   if (Buffer.byteLength(text) > MAX_FILE_BYTES)
     throw new Error(`The file would be over ${MAX_FILE_BYTES / 2 ** 20} MB.`);
-  return { old, text, report, diff: await diffOf(place.shown, old?.text, text) };
-}
-
-async function diffOf(name: string, before: string | undefined, after: string): Promise<string> {
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import("diff");
-  const oldName = before === undefined ? "/dev/null" : name;
-  const [from, to] = [withLf(before ?? ""), withLf(after)];
-  // The search for the least diff holds up the event loop, and with it a stop, so it is bounded.
-  const options = { context: 3, maxEditLength: 400, headerOptions: FILE_HEADERS_ONLY };
-  const diff =
-    createTwoFilesPatch(oldName, name, from, to, undefined, undefined, options) ??
-    `--- ${oldName}\n+++ ${name}\n${wholeReplacement(from, to)}`;
-  return diff.length > MAX_DIFF_LENGTH
-    ? `${startOf(diff, MAX_DIFF_LENGTH)}\n[The rest of the diff is left out]\n`
-    : diff;
-}
-
-function wholeReplacement(before: string, after: string): string {
-  const [removed = [], added = []] = [before, after].map((text) => (text ? text.replace(/\n$/, "").split("\n") : []));
-  const range = ({ length }: string[]): string => `${Math.min(length, 1)},${length}`;
-  const lines = [...removed.map((line) => `-${line}\n`), ...added.map((line) => `+${line}\n`)];
-  return `@@ -${range(removed)} +${range(added)} @@\n${lines.join("")}`;
+  const { diffOf } = await import("./diff.ts");
+  return { old, text, report, diff: diffOf(place.shown, old?.text, text) };
 }

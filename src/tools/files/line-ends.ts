@@ -4,21 +4,18 @@ export function withLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
-function lineEndsOf(text: string): string[] {
-  return text.match(/\r?\n/g) ?? [];
-}
-
 /**
  * Gives `text`, which replaces `old`, the line ends of `old`. Where those are mixed, an unchanged line keeps its own,
  * and a new line takes that of the line it replaces or follows. `usual` serves when `old` has none.
  */
 export async function inheritLineEnds(old: string, text: string, usual?: string): Promise<string> {
-  const ends = lineEndsOf(old);
-  const first = ends[0] ?? usual;
+  const first = /\r?\n/.exec(old)?.[0] ?? usual;
   if (first === undefined) return text;
-  if (ends.every((end) => end === first)) return withLf(text).replaceAll("\n", first);
+  if (first === "\n" && !old.includes("\r\n")) return withLf(text);
+  if (first === "\r\n" && !/(?<!\r)\n/.test(old)) return text.replace(/\r?\n/g, first);
 
   const { diffArrays } = await import("diff");
+  const ends = old.match(/\r?\n/g) ?? [];
   const lines = withLf(text).split("\n");
   const changes = await new Promise<ReturnType<typeof diffArrays<string>> | undefined>((callback) =>
     diffArrays(withLf(old).split("\n"), lines, { maxEditLength: 2000, callback }),

@@ -11,7 +11,15 @@ const act = z.object({ kind: z.enum(ACT_KINDS), scope, target, afterwards: flag,
 
 export const commandSchema = z.discriminatedUnion("type", [
   /** `as` bypasses triage. `now` sends the remark without waiting for the running step. */
-  z.object({ type: z.literal("say"), id: z.optional(id), text: z.string(), as: z.optional(act), now: flag }),
+  z.object({
+    type: z.literal("say"),
+    id: z.optional(id),
+    text: z.string(),
+    /** The parts of `text` that were pasted. Triage does not take them for the user's own words. */
+    pasted: z.optional(z.array(z.string().check(z.minLength(1)))),
+    as: z.optional(act),
+    now: flag,
+  }),
   z.object({ type: z.literal("withdraw"), id }),
   z.object({ type: z.literal("edit"), id, text: z.string() }),
   /** Puts an unread remark before another, or first. */
@@ -39,3 +47,4 @@ export const commandSchema = z.discriminatedUnion("type", [
 export type Command = z.infer<typeof commandSchema>;
 export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
 export type Decision = CommandOf<"approve">["decision"];
+export type Draft = Pick<CommandOf<"say">, "text" | "pasted">;

@@ -1,11 +1,12 @@
 import { nextDeadline, reduce } from "../core/index.ts";
-import type { Effect, Input } from "../core/io.ts";
-import type { Command } from "../protocol/commands.ts";
+import type { Effect, Input, Moment } from "../core/io.ts";
+import { preview } from "../core/room/hear.ts";
+import type { Command, Draft } from "../protocol/commands.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { JournalEvent, LiveEvent, Opening, RoomEvent } from "../protocol/events.ts";
 import { evolveLive, type LiveSteps } from "../state/live.ts";
 import { waitsForUser } from "../state/queries.ts";
-import type { Room, Snapshot } from "../state/room.ts";
+import type { Preview, Room, Snapshot } from "../state/room.ts";
 import type { RoomState } from "../state/room-state.ts";
 import { Performer } from "./performer.ts";
 import type { Ports } from "./ports.ts";
@@ -68,6 +69,10 @@ export class Runtime implements Room {
     return { state: this.#state, live: this.#live, now: Date.now() };
   }
 
+  async preview(draft: Draft): Promise<Preview | undefined> {
+    return preview(this.#state, this.#moment(), draft);
+  }
+
   leave(): Promise<void> {
     this.#submit({ type: "leave" });
     return this.#until(() => waitsForUser(this.#state) || this.#cannotStore || this.#phase === "closed");
@@ -109,13 +114,12 @@ export class Runtime implements Room {
     this.#wake();
   }
 
+  #moment(): Moment {
+    return { at: Date.now(), live: this.#live, read: (text, context) => this.#ports.triage.read(text, context) };
+  }
+
   #decide(input: Input): void {
-    const { triage } = this.#ports;
-    const { events, urgent, effects } = reduce(this.#state, input, {
-      at: Date.now(),
-      live: this.#live,
-      read: (text, context) => triage.read(text, context),
-    });
+    const { events, urgent, effects } = reduce(this.#state, input, this.#moment());
     for (const effect of urgent) this.#performer.performAtOnce(effect);
     for (const event of events) evolveLive(this.#live, event);
     this.#unstored.events.push(...events);

@@ -1,5 +1,5 @@
-import type { Command } from "../protocol/commands.ts";
-import type { Consultation, RoomEvent } from "../protocol/events.ts";
+import type { Command, Draft } from "../protocol/commands.ts";
+import type { Consultation, RoomEvent, Taking } from "../protocol/events.ts";
 import type { ExecutorName, RemarkId } from "../protocol/ids.ts";
 import type { ModelOutcome, ModelRequest } from "../protocol/model.ts";
 import type { LiveSteps } from "./live.ts";
@@ -12,6 +12,16 @@ export interface Snapshot {
   now: number;
 }
 
+/** What a remark would be taken for if it were said now. */
+export interface Preview {
+  takenFor: Taking[];
+  sure: boolean;
+  /** Who would get an order in it. */
+  executor: ExecutorName;
+  /** It asks for work beside the present work. */
+  parallel: boolean;
+}
+
 /** An open room, as every surface sees it: commands in, events out. */
 export interface Room {
   readonly name: string;
@@ -21,6 +31,8 @@ export interface Room {
   /** Returns the function that ends the subscription. A journal event arrives only once it is on disk. */
   subscribe(listener: (event: RoomEvent) => void): () => void;
   snapshot(): Snapshot;
+  /** Changes nothing. Undefined for a command, or when there is nothing to say. */
+  preview?(draft: Draft): Promise<Preview | undefined>;
   /** Says that the user has gone, and resolves when nothing more will happen without them. */
   leave(): Promise<void>;
   /** Ends all work, keeps what is unread for the next opening, and releases the journal. */

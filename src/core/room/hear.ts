@@ -1,15 +1,19 @@
-import type { CommandOf } from "../../protocol/commands.ts";
-import { type ExecutorName, NOTICE_PREFIX, type RemarkId } from "../../protocol/ids.ts";
+import type { CommandOf, Draft } from "../../protocol/commands.ts";
+import { type ExecutorName, MAIN, NOTICE_PREFIX, type RemarkId } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { Act, Verdict } from "../../protocol/verdict.ts";
+import type { Act, TriageContext, Verdict } from "../../protocol/verdict.ts";
 import { isBusy, isUnfinished, remarkWithId } from "../../state/queries.ts";
+import type { Preview } from "../../state/room.ts";
 import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
+import type { Moment } from "../io.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { asks, kills, ruled } from "./acts.ts";
 import { DOUBT_MS } from "./doubt.ts";
 import { type Address, addressOf } from "./names.ts";
 import { amendableRemark, sceneOf, triageContext } from "./scene.ts";
 import { runSlashCommand, slashCommandOf } from "./slash.ts";
+
+const PASTED = "[pasted text]";
 
 /** The one way in for the user's words, busy or idle: accept them, then give them a verdict or a lean. */
 export function hear(tx: Transition, say: CommandOf<"say">): Outcome {
@@ -20,20 +24,15 @@ export function hear(tx: Transition, say: CommandOf<"say">): Outcome {
     faultInText(tx, text) ?? (state.remarks.has(id) || id.startsWith(NOTICE_PREFIX) ? tx.words.idTaken(id) : undefined);
   if (fault) return refused(fault);
 
-  const slash = slashCommandOf(text);
+  const slash = slashCommandOf(ownWords(say));
   if (slash) {
     tx.emit({ type: "accepted", remark: id, text, scene: sceneOf(state) });
     tx.emit({ type: "receipt", remark: id, takenFor: [{ kind: "command" }], holders: [] });
-    runSlashCommand(tx, remarkWithId(state, id), slash);
+    runSlashCommand(tx, remarkWithId(state, id), slashCommandOf(text) ?? slash);
     return done();
   }
 
-  const address = addressOf(state, text);
-  const context = triageContext(state, moment.at, address?.name);
-  const earlier = amendableRemark(state, moment.at);
-  const verdict: Verdict = say.as
-    ? { acts: [{ target: address?.name ?? state.seat, ...say.as }], sure: true, by: "user" }
-    : interpret(state, moment.read(address?.rest ?? text, context), text, address, earlier);
+  const { verdict, context, earlier, words } = judge(state, moment, say);
   const refusal = verdict.cue === "stop-word" || verdict.cue === "continue" ? undefined : reasonToRefuse(tx, verdict);
   if (refusal) return refused(refusal);
 
@@ -47,8 +46,49 @@ export function hear(tx: Transition, say: CommandOf<"say">): Outcome {
     until,
     hearing: { context, now: say.now, amends, recalls: verdict.cue === "never-mind" ? state.lastRemark : undefined },
   });
-  if (until !== undefined) tx.effects.push({ type: "consult", remark: id, text: address?.rest ?? text, context });
+  if (until !== undefined) tx.effects.push({ type: "consult", remark: id, text: words, context });
   return done();
+}
+
+/** What `hear` would take these words for. It changes nothing. */
+export function preview(state: RoomState, moment: Moment, draft: Draft): Preview | undefined {
+  if (draft.text.trim() === "" || slashCommandOf(ownWords(draft))) return undefined;
+  const { acts, cue, sure } = judge(state, moment, draft).verdict;
+  const form = cue === "amends" ? "amendment" : cue === "continue" || cue === "never-mind" ? cue : undefined;
+  const executor =
+    acts.find(({ target }) => target)?.target ?? (acts[0]?.kind === "delegate" ? MAIN : sceneOf(state).focus);
+  return { takenFor: form ? [{ kind: form }] : acts, sure, executor, parallel: cue === "parallel" };
+}
+
+interface Judgement {
+  verdict: Verdict;
+  context: TriageContext;
+  earlier?: Remark;
+  /** What triage reads. */
+  words: string;
+}
+
+function judge(state: RoomState, moment: Moment, say: Draft & { as?: Act }): Judgement {
+  const text = ownWords(say);
+  const address = addressOf(state, text);
+  const words = address?.rest ?? text;
+  const context = triageContext(state, moment.at, address?.name);
+  const earlier = amendableRemark(state, moment.at);
+  const verdict: Verdict = say.as
+    ? { acts: [{ target: address?.name ?? state.seat, ...say.as }], sure: true, by: "user" }
+    : interpret(
+        state,
+        words.replaceAll(PASTED, "").trim() === "" ? ruled({ kind: "supplement" }) : moment.read(words, context),
+        text,
+        address,
+        earlier,
+      );
+  return { verdict, context, earlier, words };
+}
+
+/** A paste is content: whatever it says, it is no stop, no command and no address. */
+function ownWords({ text, pasted = [] }: Draft): string {
+  return pasted.reduce((rest, paste) => rest.replace(paste, PASTED), text);
 }
 
 export function faultInText(tx: Transition, text: string): string | undefined {

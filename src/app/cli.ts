@@ -61,5 +61,16 @@ export function buildCli(): Command {
       await runTriage(userTriage(posyHome(process.env), console.error));
     });
 
+  posy
+    .command("eval")
+    .description("score triage on case files, beside a language model if one is named")
+    .argument("<files...>", "case files, such as your corrections")
+    .option("--systems <names>", "some of rules,embedded,offline,model,cascade")
+    .option("--sample <count>", "take this many cases, evenly spaced", wholeNumber)
+    .option("--json", "print the figures as JSON")
+    .action(async (files: string[], options: object) =>
+      (await import("./commands/eval.ts")).runEval(files, { ...flags(), ...options }),
+    );
+
   return posy;
 }

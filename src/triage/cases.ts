@@ -30,7 +30,11 @@ const act = z.object({
   forbidding: optional(z.boolean()),
 });
 
-const triageCase = remark.extend({ acts: z.array(act).min(1), tags: optional(z.array(z.string())) });
+const triageCase = remark.extend({
+  text: z.string().regex(/\S/, "is empty"),
+  acts: z.array(act).min(1),
+  tags: optional(z.array(z.string())),
+});
 
 function parseLine<Value>(line: string, schema: z.ZodType<Value>): Value {
   let json: unknown;

@@ -1,12 +1,10 @@
 import type { Triage } from "../protocol/ports.ts";
 import type { TriageCase, TriageContext, Verdict } from "../protocol/verdict.ts";
 import { Corrections } from "./corrections.ts";
+import type { EmbeddedModel } from "./embedded/index.ts";
 import { workCue } from "./rules/cues.ts";
 import { readByRules } from "./rules/index.ts";
-import { clip, normalise } from "./text.ts";
-
-/** Triage reads this much of a remark, so a long paste costs no more than a short one. */
-const READ_LENGTH = 2000;
+import { normalise, readablePart } from "./text.ts";
 
 export interface LoadableTriage extends Triage {
   /** Brings in the embedded model. Until it settles, `read` has only the rules. */
@@ -21,21 +19,29 @@ function withCue(verdict: Verdict, words: string, context: TriageContext): Verdi
 export function createTriage({ corrections = [] }: { corrections?: TriageCase[] } = {}): LoadableTriage {
   const corrected = new Corrections();
   for (const correction of corrections) corrected.add(correction);
+  let loading: Promise<EmbeddedModel> | undefined;
+  let embedded: EmbeddedModel | undefined;
 
   return {
-    async load(): Promise<void> {},
+    async load(): Promise<void> {
+      loading ??= import("./embedded/index.ts").then(({ EmbeddedModel }) => EmbeddedModel.load());
+      embedded = await loading;
+    },
 
     read(text, context): Verdict {
       const acts = corrected.find(text, context);
       if (acts) return { acts, sure: true, by: "user" };
-      const words = normalise(clip(text, READ_LENGTH));
-      return withCue(readByRules(words, context), words, context);
+      const readable = readablePart(text);
+      const words = normalise(readable);
+      const ruled = readByRules(words, context);
+      if (ruled.sure || !embedded) return withCue(ruled, words, context);
+      return withCue({ ...embedded.read(readable, context), cue: ruled.cue }, words, context);
     },
 
     async consult(text, context, ask): Promise<Verdict | undefined> {
       const { consult } = await import("./consult.ts");
       const verdict = await consult(text, context, ask);
-      return verdict && withCue(verdict, normalise(clip(text, READ_LENGTH)), context);
+      return verdict && withCue(verdict, normalise(readablePart(text)), context);
     },
 
     learn: (correction) => corrected.add(correction),

@@ -21,6 +21,13 @@ export function clip(text: string, most: number): string {
   return `${head} … ${tail}`;
 }
 
+const READ_LENGTH = 1000;
+
+/** As much of a remark as the offline tiers read, so that a long paste costs no more than a short one. */
+export function readablePart(text: string): string {
+  return clip(text.trim(), READ_LENGTH);
+}
+
 /** Latin words and numbers, and pairs of neighbouring Chinese characters. */
 export function termsOf(text: string): string[] {
   return (text.match(/[a-z0-9]+|\p{Script=Han}+/gu) ?? []).flatMap((run) => {

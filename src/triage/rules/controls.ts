@@ -21,7 +21,7 @@ const readStop = wholeRemarkReader({
     |fermati|ferma|smettila|annulla|stoppen|hou op|zatrzymaj|przestań|przerwij|dur|durdur|iptal
     |стоп|стой|остановись|останови|хватит|прекрати|отмена|зупинись|dừng|dừng lại|berhenti|hentikan|หยุด|توقف|قف|रुको|बंद करो`,
   pause: `
-    pause|pause it|pause that|pause everything|wait|wait up|hold|hold on|hold up|hold it|hang on|freeze|stand by|time out
+    pause|pause it|pause that|pause everything|wait|wait up|hold|hold on|hold up|hold it|hang on|freeze|stand by
     |one sec|one second|one moment|one minute|one min|1 sec|just a sec|just a second|just a moment|just a minute|give me a sec
     |give me a second|give me a minute|give me a moment|gimme a sec|hold your horses|not so fast|✋|⏸
     |等|等一下|等下|等会|等会儿|等一会|等一会儿|等一等|等我一下|稍等|稍等一下|稍等下|稍等片刻|稍候|暂停|暂停一下|暂停下|停一下|停一停|停一会|停一会儿|且慢|慢着|暫停|暫停一下
@@ -49,7 +49,7 @@ const readControl = wholeRemarkReader({
     |続けて|続行|再開|계속|계속해|continúa|continua|continuar|sigue|continuez|reprends|weiter|mach weiter|weitermachen|prosegui
     |ga door|kontynuuj|devam|devam et|продолжай|продолжить|продовжуй|tiếp tục|lanjut|lanjutkan`,
   neverMind: `
-    never mind|nvm|nm|never mind that|forget it|forget that|forget i said that|forget what i said|scratch that|ignore that
+    never mind|nvm|never mind that|forget it|forget that|forget i said that|forget what i said|scratch that|ignore that
     |disregard|disregard that|ignore my last message|ignore what i said|i take that back|false alarm
     |算了|当我没说|当我没说过|当我没问|没事|没事了|没什么|撤回|忽略上一条|刚才那句不算|當我沒說|沒事
     |なんでもない|気にしないで|아니야|됐어|olvídalo|no importa|laisse tomber|vergiss es|lascia stare|esquece|неважно|забудь`,
@@ -65,7 +65,7 @@ export function controlOf(words: string): "continue" | "never-mind" | undefined 
 
 const readProgress = wholeRemarkReader({
   progress: `
-    status|progress|eta|update|any update|any updates|any progress|status update|progress update|what's the status|what is the status
+    status|progress|eta|any update|any updates|any progress|status update|progress update|what's the status|what is the status
     |what's the progress|what's the eta|what's your status|how's it going|how is it going|how's that going|how are things going
     |how's it coming|how's it coming along|how is it coming along|how's progress|how's the progress|how are we doing|how far along
     |how far along is it|how far along are you|how far along are we|how far are you|how far is it|how far have you got
@@ -84,7 +84,5 @@ const readProgress = wholeRemarkReader({
 
 /** Whether a remark asks only how the work is going, which live state answers in full. */
 export function asksProgress(words: string): boolean {
-  // Without its question mark, a bare "update" is an order.
-  if (/^update\W*$/.test(words) && !words.includes("?")) return false;
   return readProgress(words.replace(/[?¿]/g, " "))?.has("progress") ?? false;
 }

@@ -1,5 +1,5 @@
 import type { Act, Cue, TriageContext } from "../../protocol/verdict.ts";
-import { clip, normalise, termsOf } from "../text.ts";
+import { normalise, readablePart, termsOf } from "../text.ts";
 
 const PARALLEL = new RegExp(
   [
@@ -13,7 +13,6 @@ const PARALLEL = new RegExp(
 const OPENS_AS_A_FIX = /^(?:\*\S|(?:sorry,? |oops,? )?i meant?\b|typo\b|我是说|我的意思是|我说的是|打错了)|^\S+\*$/;
 const BREAKS_OFF =
   /(?:[,:、(]|\b(?:and|or|but|the|an|to|with|of|into|because|like)|[和跟把]|还有|以及|然后|改成|换成|比如)$/;
-const COMPARED_LENGTH = 2000;
 const LEAST_SHARED_BY_A_RESEND = 0.75;
 
 /** Whether two remarks are mostly the same words, or the second is the first with more at its end. */
@@ -25,7 +24,7 @@ function isResend(text: string, last: string): boolean {
 }
 
 function amends(text: string, lastRemark: string): boolean {
-  const last = normalise(clip(lastRemark, COMPARED_LENGTH));
+  const last = normalise(readablePart(lastRemark));
   return OPENS_AS_A_FIX.test(text) || BREAKS_OFF.test(last) || isResend(text, last);
 }
 

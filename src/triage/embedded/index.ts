@@ -1,0 +1,62 @@
+import { readFile } from "node:fs/promises";
+import { setImmediate as breathe } from "node:timers/promises";
+import type { TriageContext, Verdict } from "../../protocol/verdict.ts";
+import { staysAtReception } from "../harm.ts";
+import { type Calibration, type Decision, decide } from "./decide.ts";
+import { encode } from "./input.ts";
+import { Network } from "./network.ts";
+import { Tokenizer } from "./tokenizer.ts";
+import { loadWeights, weightsFile } from "./weights.ts";
+
+const OTHER_SCRIPT = /[^\P{L}\p{Script=Latin}\p{Script=Han}\p{Script=Common}]/gu;
+/** A unit or a symbol, as in "5 μs", does not make a remark foreign. */
+const MOST_FOREIGN_LETTERS = 1;
+const WARM_UP_RUNS = 3;
+
+/** Tier 2: the trained network, with all that it needs to read a remark. */
+export class EmbeddedModel {
+  readonly #tokenizer: Tokenizer;
+  readonly #network: Network;
+  readonly #calibration: Calibration;
+
+  private constructor(tokenizer: Tokenizer, network: Network, calibration: Calibration) {
+    this.#tokenizer = tokenizer;
+    this.#network = network;
+    this.#calibration = calibration;
+  }
+
+  static async load(): Promise<EmbeddedModel> {
+    const [tokenizer, weights, calibration] = await Promise.all([
+      readFile(weightsFile("vocabulary.tsv"), "utf8").then(Tokenizer.parse),
+      loadWeights(weightsFile("triage.safetensors")),
+      readFile(weightsFile("calibration.json"), "utf8").then(JSON.parse),
+    ]);
+    const model = new EmbeddedModel(tokenizer, new Network(weights), calibration);
+    // The engine optimises a kernel only after it has run, and the first remark should not pay for that.
+    for (let run = 0; run < WARM_UP_RUNS; run++) {
+      await breathe();
+      model.read("好", { executors: [] });
+    }
+    return model;
+  }
+
+  /** Runs the network once on a readable part of a remark. The result gives its decision at any temperature. */
+  weigh(text: string, context: TriageContext): (temperature: number) => Decision {
+    const input = encode(this.#tokenizer, text, context);
+    const names = input.candidates.map(({ name }) => name);
+    const logits = this.#network.run(input);
+    // The network has learned to notice other Latin-script languages, but it has no tokens for other scripts.
+    const foreign = (text.match(OTHER_SCRIPT)?.length ?? 0) > MOST_FOREIGN_LETTERS;
+    return (temperature) => {
+      const decision = decide(logits, names, temperature);
+      const mayHideAnOrder = input.clipped && staysAtReception(decision.acts);
+      return foreign || mayHideAnOrder ? { ...decision, risk: 1 } : decision;
+    };
+  }
+
+  read(text: string, context: TriageContext): Verdict {
+    const { acts, confidence, risk } = this.weigh(text, context)(this.#calibration.temperature);
+    const sure = risk <= this.#calibration.mostRisk;
+    return { acts, sure, by: "embedded", confidence: Math.round(confidence * 1000) / 1000 };
+  }
+}

@@ -11,8 +11,10 @@ import type { Ports } from "../runtime/ports.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { replay } from "../state/evolve.ts";
 import type { Room } from "../state/room.ts";
+import { Versions } from "../tools/files/versions.ts";
 import { createTools } from "../tools/index.ts";
 import { createWorktrees } from "../worktrees/index.ts";
+import { createChanges } from "./changes.ts";
 import { newRoomName, roomDir } from "./home.ts";
 
 const RECEPTION_TOOLS = ["read", "search"];
@@ -44,11 +46,13 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
       );
 
     const { keys, rest: env } = splitKeys(options.env);
-    const tools = createTools({ outputDir: join(dir, "output"), env });
+    const versions = new Versions(join(dir, "versions"));
+    const changes = createChanges(versions, env);
+    const tools = createTools({ outputDir: join(dir, "output"), env, versions });
     const reception = createReception(tools.filter(({ spec }) => RECEPTION_TOOLS.includes(spec.name)));
     const worktrees = createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env });
 
-    const room = new Runtime(name, state, { journal, models, tools, triage, reception, worktrees, keys });
+    const room = new Runtime(name, state, { journal, models, tools, changes, triage, reception, worktrees, keys });
     room.open({
       workspace,
       models: { executor: models.executor.name, reception: models.reception?.name },

@@ -1,9 +1,11 @@
-import { executorNamed, remarkWithId } from "../state/queries.ts";
+import { executorNamed, remarkWithId, runsUserCommand } from "../state/queries.ts";
 import type { RoomState } from "../state/room-state.ts";
 import type { Input, Moment } from "./io.ts";
+import { onDiffed, onUndone } from "./room/changes.ts";
 import { perform } from "./room/commands.ts";
 import { applyVerdicts, onVerdict } from "./room/doubt.ts";
 import { hear } from "./room/hear.ts";
+import { onModelSwitched } from "./room/models.ts";
 import { closeRoom, openRoom } from "./room/opening.ts";
 import { confirmStops } from "./room/stop.ts";
 import { type Output, Transition } from "./transition.ts";
@@ -44,7 +46,7 @@ export function nextDeadline(state: RoomState): number | undefined {
 }
 
 function isQuiet(state: RoomState): boolean {
-  if (state.pending.length + state.answering.length + state.stops.length > 0) return false;
+  if (state.pending.length + state.answering.length + state.stops.length > 0 || runsUserCommand(state)) return false;
   return [...state.executors.values()].every(
     ({ turn, errand, compaction }) => !turn && !errand && compaction !== "wanted",
   );
@@ -91,6 +93,21 @@ function take(tx: Transition, input: Input): void {
     case "reply":
     case "answered":
       if (state.answering.includes(input.remark)) tx.emit(input);
+      break;
+    case "equipped":
+      tx.emit(input);
+      break;
+    case "news":
+      tx.emit({ type: "announced", about: "news", text: input.text });
+      break;
+    case "diffed":
+      onDiffed(tx, input);
+      break;
+    case "undone":
+      onUndone(tx, input);
+      break;
+    case "model-switched":
+      onModelSwitched(tx, input);
       break;
     case "forked":
       onForked(tx, executorNamed(state, input.executor), input);

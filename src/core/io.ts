@@ -1,9 +1,10 @@
 import type { Command } from "../protocol/commands.ts";
-import type { Consultation, Opening } from "../protocol/events.ts";
+import type { Consultation, ModelSwitch, Opening } from "../protocol/events.ts";
 import type { ExecutorName, RemarkId, StepId } from "../protocol/ids.ts";
-import type { ModelOutcome, ModelRequest, ToolCall } from "../protocol/model.ts";
-import type { Worktree, WorktreeResult } from "../protocol/ports.ts";
-import type { CallTraits, ToolResult } from "../protocol/tool.ts";
+import type { ModelOutcome, ModelRequest, ToolCall, ToolSpec } from "../protocol/model.ts";
+import type { UndoneFile, Worktree, WorktreeResult } from "../protocol/ports.ts";
+import type { Role } from "../protocol/settings.ts";
+import type { CallTraits, FileEdit, ToolResult } from "../protocol/tool.ts";
 import type { TriageCase, TriageContext, Verdict } from "../protocol/verdict.ts";
 import type { LiveSteps } from "../state/live.ts";
 import type { Question } from "../state/room.ts";
@@ -32,6 +33,11 @@ export type Input =
   | { type: "consulted"; consultation: Consultation }
   | { type: "reply"; remark: RemarkId; text: string; by: "room" | "model" }
   | { type: "answered"; remark: RemarkId }
+  | { type: "equipped"; tools: ToolSpec[] }
+  | { type: "news"; text: string }
+  | { type: "diffed"; remark: RemarkId; diff?: string; error?: string }
+  | { type: "undone"; remark: RemarkId; executor: ExecutorName; files: UndoneFile[] }
+  | { type: "model-switched"; remark?: RemarkId; switched?: ModelSwitch; error?: string }
   | { type: "forked"; executor: ExecutorName; worktree?: Worktree; error?: string }
   | { type: "collected"; executor: ExecutorName; result?: WorktreeResult; error?: string };
 
@@ -52,4 +58,7 @@ export type Effect =
   | { type: "answer"; question: Question }
   | { type: "fork"; executor: ExecutorName }
   | { type: "collect"; executor: ExecutorName; worktree: Worktree }
+  | { type: "diff"; remark: RemarkId; workspace: string; edits: FileEdit[]; base?: string }
+  | { type: "undo"; remark: RemarkId; executor: ExecutorName; workspace: string; edits: FileEdit[] }
+  | { type: "switch-model"; remark?: RemarkId; role: Role; name: string }
   | { type: "learn"; correction: TriageCase };

@@ -1,4 +1,4 @@
-import type { Fact, JournalEvent } from "../protocol/events.ts";
+import type { Fact, JournalEvent, ReplyFormat } from "../protocol/events.ts";
 import { evolve } from "../state/evolve.ts";
 import type { RoomState } from "../state/room-state.ts";
 import type { Effect, Moment, UrgentEffect } from "./io.ts";
@@ -34,8 +34,8 @@ export class Transition implements Output {
     this.events.push(event);
   }
 
-  reply(remark: string, text: string): void {
-    this.emit({ type: "reply", remark, text, by: "room" });
+  reply(remark: string, text: string, format?: ReplyFormat): void {
+    this.emit({ type: "reply", remark, text, by: "room", format });
   }
 }
 

@@ -6,6 +6,10 @@ const en = {
   tooLong: (length: number, limit: number): string =>
     `That is ${length} characters, and the limit is ${limit}. Save it to a file and name the file instead.`,
   idTaken: (id: string): string => `The id "${id}" is taken in this room. Use a new one, or leave it out.`,
+  tooManyImages: (limit: number): string => `A remark takes at most ${limit} images. Send the rest in another.`,
+  imageTooLarge: (name: string, megabytes: number): string =>
+    `The image ${name} is over ${megabytes} MB. Crop it, or save it as a JPEG.`,
+  notAnImage: (name: string): string => `The image ${name} is not a PNG, JPEG, GIF or WebP in base64.`,
   tooManyUnread: (limit: number): string => `${limit} are unread already. Let some be read before sending more.`,
   refusedWhileBusy: 'Work is running, and this room refuses remarks until it ends. Say "stop", or /mode triage.',
   noSuchExecutor: (name: string, names: string[]): string =>
@@ -40,6 +44,20 @@ const en = {
   reception: "Reception hears you again.",
   settings: (mode: string, delivery: string, guard: boolean): string =>
     `Mode: ${mode}. Delivery: ${delivery}. Guard: ${guard ? "on" : "off"}.`,
+  models: (executor: string, window: number, effort: string, reception: string): string =>
+    `Executors: ${executor} (window ${window} tokens, effort ${effort}). Reception: ${reception}.`,
+  wordsAlone: (reason: string, name: string): string => `${reason} ${name} goes on with the words alone.`,
+  noChanges: "Nothing has changed.",
+  busyToUndo: (name: string): string => `${name} is at work. Stop it first, then /undo.`,
+  nothingToUndo: (name: string): string => `${name} has no file edits to undo. What commands changed cannot be undone.`,
+  undone: {
+    restored: (path: string): string => `Restored ${path}`,
+    removed: (path: string): string => `Removed ${path}`,
+    merged: (path: string): string => `Restored ${path}, keeping the changes made to it since`,
+    clash: (path: string, earlier?: string): string =>
+      `Left ${path} alone: undoing would overwrite later changes.${earlier ? ` Its earlier text is in ${earlier}` : ""}`,
+    failed: (path: string, reason?: string): string => `Left ${path} alone: ${reason}`,
+  },
   usage: (form: string): string => `Usage: ${form}`,
   emptyQueue: "Nothing is queued.",
   cost: (role: string, { input, cacheRead, cacheWrite, output, cost }: Usage): string =>
@@ -66,6 +84,9 @@ const zh: Words = {
   empty: "这句话是空的。",
   tooLong: (length, limit) => `共 ${length} 个字符，超过了 ${limit} 的上限。请存成文件，再告诉我文件名。`,
   idTaken: (id) => `这个房间已经用过 id "${id}"。请换一个，或者不填。`,
+  tooManyImages: (limit) => `一句话最多带 ${limit} 张图片，其余的请另发。`,
+  imageTooLarge: (name, megabytes) => `图片 ${name} 超过了 ${megabytes} MB。请裁小一些，或存成 JPEG。`,
+  notAnImage: (name) => `图片 ${name} 不是 base64 编码的 PNG、JPEG、GIF 或 WebP。`,
   tooManyUnread: (limit) => `已有 ${limit} 条未读，请等读掉一些再发。`,
   refusedWhileBusy: "正在干活，这个房间在做完前不收新话。可以说“停”，或用 /mode triage。",
   noSuchExecutor: (name, names) => `没有叫“${name}”的执行者。现在有：${names.join("、")}。`,
@@ -98,6 +119,19 @@ const zh: Words = {
   direct: (name) => `现在直连 ${name}。用 /reception 交还给接待。`,
   reception: "接待回来了。",
   settings: (mode, delivery, guard) => `模式：${mode}。递话：${delivery}。快完成保护：${guard ? "开" : "关"}。`,
+  models: (executor, window, effort, reception) =>
+    `执行者：${executor}（上下文 ${window} token，推理强度 ${effort}）。接待：${reception}。`,
+  wordsAlone: (reason, name) => `模型看不了图片，${name} 只按文字继续。${reason}`,
+  noChanges: "没有改动。",
+  busyToUndo: (name) => `${name} 正在干活。先停下，再 /undo。`,
+  nothingToUndo: (name) => `${name} 没有可撤销的文件改动。命令造成的改动无法撤销。`,
+  undone: {
+    restored: (path) => `已还原 ${path}`,
+    removed: (path) => `已删除 ${path}`,
+    merged: (path) => `已还原 ${path}，之后的改动都保留着`,
+    clash: (path, earlier) => `没动 ${path}：撤销会覆盖之后的改动。${earlier ? `原来的内容在 ${earlier}` : ""}`,
+    failed: (path, reason) => `没动 ${path}：${reason}`,
+  },
   usage: (form) => `用法：${form}`,
   emptyQueue: "没有排队的话。",
   cost: (role, { input, cacheRead, cacheWrite, output, cost }) =>

@@ -2,10 +2,10 @@ import type { AssistantMessage, ThinkingLevel, TranscriptContext } from "@earend
 import { clampMaxTokensToContext } from "@earendil-works/pi-ai/api/simple-options";
 import { clampThinkingLevel } from "@earendil-works/pi-ai/models";
 import { normalizeContext } from "@earendil-works/pi-ai/utils/transcript";
-import type { ModelOutcome, ModelRequest } from "../protocol/model.ts";
+import { hasImages, type ModelOutcome, type ModelRequest } from "../protocol/model.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { Exchange } from "./exchange.ts";
-import { diagnose, overflow } from "./failures.ts";
+import { blind, diagnose, overflow, refusesImages } from "./failures.ts";
 import { fromAnswer, fromUsage, toContext } from "./messages.ts";
 import type { ModelSpec } from "./providers.ts";
 import { wireFor } from "./wires.ts";
@@ -29,7 +29,12 @@ export async function attempt(
   request: ModelRequest,
   { signal, onText, onProgress }: AttemptOptions,
 ): Promise<ModelOutcome> {
-  const { spec } = endpoint;
+  const { effort = "auto" } = request;
+  // Nothing is known of a model at a base URL, so it is taken to reason only when the user sets an effort.
+  const spec =
+    endpoint.byBaseUrl && effort !== "auto" && effort !== "off" ? reasoningSpec(endpoint.spec) : endpoint.spec;
+  const pictured = request.messages.some(hasImages);
+  if (pictured && !spec.input.includes("image")) return { ok: false, failure: blind(endpoint) };
   const wire = wireFor(spec.api);
   const { streamSimple } = await wire.load();
   const reasoning = reasoningLevel(spec, request);
@@ -55,15 +60,21 @@ export async function attempt(
 
   const answer = await stream.result();
   if (answer.stopReason === "error" || answer.stopReason === "aborted") {
-    return { ok: false, failure: diagnose(endpoint, exchange, answer) };
+    const failure = diagnose(endpoint, exchange, answer);
+    const unseen = pictured && failure.kind !== "overflow" && refusesImages(exchange);
+    return { ok: false, failure: unseen ? blind(endpoint, exchange.refusal) : failure };
   }
   const cut = answer.stopReason === "length";
   if (cut && crowdedOut(endpoint, context, answer)) return { ok: false, failure: overflow(endpoint) };
   return { ok: true, message: fromAnswer(answer), usage: fromUsage(answer.usage), ...(cut && { cut }) };
 }
 
-function reasoningLevel(spec: ModelSpec, { quick }: ModelRequest): ThinkingLevel | undefined {
-  const level = clampThinkingLevel(spec, quick ? "off" : "medium");
+function reasoningSpec(spec: ModelSpec): ModelSpec {
+  return { ...spec, reasoning: true, compat: { ...spec.compat, supportsDeveloperRole: false } };
+}
+
+function reasoningLevel(spec: ModelSpec, { quick, effort = "auto" }: ModelRequest): ThinkingLevel | undefined {
+  const level = clampThinkingLevel(spec, quick ? "off" : effort === "auto" ? "medium" : effort);
   return level === "off" ? undefined : level;
 }
 

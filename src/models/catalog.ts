@@ -1,10 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import { UserError } from "../protocol/errors.ts";
+import type { Role } from "../protocol/settings.ts";
 import { type Endpoint, readProxies } from "./endpoint.ts";
-import { type Env, hasKey, readKey } from "./keys.ts";
+import { type Env, findKey, hasKey, type StoredKeys } from "./keys.ts";
 import { type ModelSpec, PROVIDERS, type Provider } from "./providers.ts";
-
-export type Role = "executor" | "reception";
 
 export interface Listing {
   provider: Provider;
@@ -14,8 +13,8 @@ export interface Listing {
 const MAX_NAME_LENGTH = 200;
 const SUGGESTIONS = 3;
 
-export function providersWithKeys(env: Env): Provider[] {
-  return PROVIDERS.filter(({ keyVariable }) => hasKey(env, keyVariable));
+export function providersWithKeys(env: Env, stored: StoredKeys = {}): Provider[] {
+  return PROVIDERS.filter(({ id, keyVariable }) => hasKey(env, keyVariable) || stored[id]);
 }
 
 /**
@@ -33,10 +32,14 @@ export async function findModel(name: string, role: Role, usable: readonly Provi
   );
 }
 
-export function listedEndpoint({ provider, spec }: Listing, env: Env, contextWindow = spec.contextWindow): Endpoint {
+export function listedEndpoint(
+  { provider, spec }: Listing,
+  env: Env,
+  stored: StoredKeys = {},
+  contextWindow = spec.contextWindow,
+): Endpoint {
   const name = `${provider.id}/${spec.id}`;
-  const { keyVariable } = provider;
-  const key = readKey(env, keyVariable);
+  const { key, keyVariable } = findKey(env, provider.keyVariable, stored, provider.id);
   if (!key) throw new UserError(`There is no key for ${name}. Set ${keyVariable}, or pick another model.`);
   return { name, spec, contextWindow, key, keyVariable, byBaseUrl: false, proxies: readProxies(env) };
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../protocol/errors.ts";
-import { BASE_URL_KEY_VARIABLE, type Env, readKey } from "./keys.ts";
+import { BASE_URL_KEY_VARIABLE, type Env, findKey, type StoredKeys } from "./keys.ts";
 import type { ModelSpec } from "./providers.ts";
 
 /** One model at one address, with the key that may be sent there. */
@@ -9,6 +9,7 @@ export interface Endpoint {
   spec: ModelSpec;
   contextWindow: number;
   key: string | undefined;
+  /** Where the key comes from, or would. */
   keyVariable: string;
   /** Whether the user gave the address, so that a failure may be a mistake in it. */
   byBaseUrl: boolean;
@@ -41,7 +42,7 @@ export interface Server {
 }
 
 /** Any model name on a compatible server. Nothing is known of it, so nothing optional is asked of it. */
-export function serverEndpoint(id: string, server: Server, env: Env): Endpoint {
+export function serverEndpoint(id: string, server: Server, env: Env, stored: StoredKeys = {}): Endpoint {
   const { api = "openai-completions", contextWindow = DEFAULT_CONTEXT_WINDOW } = server;
   const addedPath = ADDED_PATHS.get(api);
   if (!addedPath) throw new UserError(`Unknown API "${api}". Give --api one of ${APIS.join(", ")}.`);
@@ -52,7 +53,8 @@ export function serverEndpoint(id: string, server: Server, env: Env): Endpoint {
     api,
     provider: "custom",
     baseUrl: readBaseUrl(server.baseUrl).replace(addedPath, ""),
-    input: ["text"],
+    // A server that cannot see says so, and the room then goes on without the images.
+    input: ["text", "image"],
     reasoning: false,
     cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
     // pi-ai takes 4,096 tokens off the window before it allows any output, which would silence a small model.
@@ -61,9 +63,14 @@ export function serverEndpoint(id: string, server: Server, env: Env): Endpoint {
     maxTokens: anthropic ? Math.min(MAX_ANTHROPIC_OUTPUT, Math.ceil(contextWindow / 4)) : 0,
     compat: anthropic ? { allowEmptySignature: true } : { supportsStore: false },
   };
-  const keyVariable = BASE_URL_KEY_VARIABLE;
-  const key = readKey(env, keyVariable);
-  return { name: id, spec, contextWindow, key, keyVariable, byBaseUrl: true, proxies: readProxies(env) };
+  return {
+    name: id,
+    spec,
+    contextWindow,
+    ...findKey(env, BASE_URL_KEY_VARIABLE, stored, spec.baseUrl),
+    byBaseUrl: true,
+    proxies: readProxies(env),
+  };
 }
 
 /** The usual proxy variables. A server on this machine is always reached directly. */

@@ -19,6 +19,7 @@ const BAD_KEY = /api[_ -]?key.{0,20}(not valid|invalid|expired)|(invalid|incorre
 const NO_SUCH_MODEL =
   /model_not_found|(unknown|invalid|no such) model|model\b.{0,100}(not (been )?found|not exist)|not_found_error.{0,20}model:|模型不存在/i;
 const DECLINED = /content[_ ]filter|refus(al|ed to)|safety|sensitive|prohibited|recitation|invalid_request_error/i;
+const NO_IMAGES = /image|vision|multi-?modal|mmproj|content.{0,40}string|图片|图像/i;
 /** llama.cpp's wordings that pi-ai does not know. */
 const LLAMA_OVERFLOW = /exceed_context_size|context size has been exceeded/i;
 
@@ -39,6 +40,17 @@ export function overflow(endpoint: Endpoint, said = ""): ModelFailure {
   return {
     kind: "overflow",
     message: `The conversation does not fit the context window of ${endpoint.name}${quote(endpoint, said)}. Shorten it with /compact, or pick a model with a larger window.`,
+  };
+}
+
+export function refusesImages({ response, refusal = "" }: Exchange): boolean {
+  return [400, 404, 415, 422, 500].includes(response?.status ?? 0) && NO_IMAGES.test(refusal);
+}
+
+export function blind(endpoint: Endpoint, said = ""): ModelFailure {
+  return {
+    kind: "images",
+    message: `${endpoint.name} cannot see the images${quote(endpoint, said)}. Pick a model with vision with /model, and send them again.`,
   };
 }
 

@@ -2,11 +2,11 @@ import { UserError } from "../protocol/errors.ts";
 import type { Model } from "../protocol/model.ts";
 import { findModel, listedEndpoint, providersWithKeys } from "./catalog.ts";
 import { type Endpoint, serverEndpoint } from "./endpoint.ts";
-import type { Env } from "./keys.ts";
+import type { Env, StoredKeys } from "./keys.ts";
 import { type ModelOptions, RemoteModel } from "./remote-model.ts";
 
 export { APIS } from "./endpoint.ts";
-export { type Env, KEY_VARIABLES, splitKeys } from "./keys.ts";
+export { type Env, KEY_VARIABLES, type StoredKeys, splitKeys } from "./keys.ts";
 export type { ModelOptions } from "./remote-model.ts";
 
 export interface ModelChoice {
@@ -16,6 +16,7 @@ export interface ModelChoice {
   api?: string | undefined;
   /** In tokens. With a base URL it holds for both models, and otherwise for the executor's. */
   contextWindow?: number | undefined;
+  storedKeys?: StoredKeys | undefined;
 }
 
 export interface Models {
@@ -51,8 +52,8 @@ function fromServer(baseUrl: string, choice: ModelChoice, env: Env): Endpoints {
   if (!model) throw new UserError("A base URL needs a model. Add --model with the name that the server knows it by.");
   const server = { ...choice, baseUrl };
   return {
-    executor: serverEndpoint(model, server, env),
-    reception: serverEndpoint(choice.receptionModel?.trim() || model, server, env),
+    executor: serverEndpoint(model, server, env, choice.storedKeys),
+    reception: serverEndpoint(choice.receptionModel?.trim() || model, server, env, choice.storedKeys),
   };
 }
 
@@ -60,7 +61,7 @@ async function fromCatalog(choice: ModelChoice, env: Env): Promise<Endpoints | u
   if (choice.api !== undefined) {
     throw new UserError("--api says what a server of your own speaks. Add its --base-url, or leave --api out.");
   }
-  const usable = providersWithKeys(env);
+  const usable = providersWithKeys(env, choice.storedKeys);
   const receptionName = choice.receptionModel?.trim();
   const executorName = choice.model?.trim() || usable[0]?.id;
   if (!executorName) {
@@ -68,8 +69,12 @@ async function fromCatalog(choice: ModelChoice, env: Env): Promise<Endpoints | u
     return undefined;
   }
   const listing = await findModel(executorName, "executor", usable);
-  const executor = listedEndpoint(listing, env, choice.contextWindow);
+  const executor = listedEndpoint(listing, env, choice.storedKeys, choice.contextWindow);
   const preferred = [...new Set([listing.provider, ...usable])];
-  const reception = listedEndpoint(await findModel(receptionName || listing.provider.id, "reception", preferred), env);
+  const reception = listedEndpoint(
+    await findModel(receptionName || listing.provider.id, "reception", preferred),
+    env,
+    choice.storedKeys,
+  );
   return { executor, reception };
 }

@@ -3,7 +3,12 @@ import { PROVIDERS } from "./providers.ts";
 
 export type Env = Record<string, string | undefined>;
 
-/** Holds the only key that is ever sent to a base URL. */
+/** Pasted keys, each under the id of the provider, or the base URL, that it was given for. */
+export type StoredKeys = Record<string, string>;
+
+export const KEYS_FILE = "keys.json";
+
+/** Holds the only key of the environment's that is ever sent to a base URL. */
 export const BASE_URL_KEY_VARIABLE = "POSY_API_KEY";
 
 /** The variables that each select a provider, in order of preference. */
@@ -33,6 +38,18 @@ export function splitKeys(env: Env): { keys: string[]; rest: Env } {
 
 export function hasKey(env: Env, variable: string): boolean {
   return Boolean(env[variable]?.trim());
+}
+
+/** The environment's key comes first. A stored one goes only to the owner that it was given for. */
+export function findKey(
+  env: Env,
+  variable: string,
+  stored: StoredKeys,
+  owner: string,
+): { key: string | undefined; keyVariable: string } {
+  const [source, name] =
+    hasKey(env, variable) || !stored[owner] ? [env, variable] : [{ [KEYS_FILE]: stored[owner] }, KEYS_FILE];
+  return { key: readKey(source, name), keyVariable: name };
 }
 
 /** The key in a variable, if there is one. No error quotes it. */

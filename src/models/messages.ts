@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type * as Pi from "@earendil-works/pi-ai";
-import type { AssistantMessage, AssistantPart, Message, ModelRequest, Usage } from "../protocol/model.ts";
+import type { AssistantMessage, AssistantPart, Message, ModelRequest, Usage, UserMessage } from "../protocol/model.ts";
 
 type PiPart = Pi.AssistantMessage["content"][number];
 
@@ -29,7 +29,7 @@ function saysSomething(message: Message): boolean {
 function toPiMessage(message: Message, effort: string | undefined): Pi.Message {
   switch (message.role) {
     case "user":
-      return { role: "user", content: message.text, timestamp: 0 };
+      return { role: "user", content: contentOf(message), timestamp: 0 };
     case "tool":
       return {
         role: "toolResult",
@@ -51,6 +51,14 @@ function toPiMessage(message: Message, effort: string | undefined): Pi.Message {
         timestamp: 0,
       };
   }
+}
+
+function contentOf({ text, images }: UserMessage): Pi.UserMessage["content"] {
+  if (!images) return text;
+  return [
+    { type: "text", text },
+    ...images.map(({ data, mediaType }) => ({ type: "image" as const, data, mimeType: mediaType })),
+  ];
 }
 
 function toPiPart(part: AssistantPart): PiPart {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { LIMITS } from "./limits.ts";
-import { DELIVERIES, MODES } from "./settings.ts";
+import { DELIVERIES, EFFORTS, MODES, ROLES } from "./settings.ts";
 import { ACT_KINDS, STOP_SCOPES } from "./verdict.ts";
 
 const id = z.string().check(z.minLength(1), z.maxLength(LIMITS.idCharacters));
@@ -8,6 +8,8 @@ const target = z.optional(id);
 const flag = z.optional(z.boolean());
 const scope = z.optional(z.enum(STOP_SCOPES));
 const act = z.object({ kind: z.enum(ACT_KINDS), scope, target, afterwards: flag, forbidding: flag });
+/** `data` is base64. The room tells the format from it. */
+const image = z.object({ data: z.string(), name: z.optional(id) });
 
 export const commandSchema = z.discriminatedUnion("type", [
   /** `as` bypasses triage. `now` sends the remark without waiting for the running step. */
@@ -17,6 +19,7 @@ export const commandSchema = z.discriminatedUnion("type", [
     text: z.string(),
     /** The parts of `text` that were pasted. Triage does not take them for the user's own words. */
     pasted: z.optional(z.array(z.string().check(z.minLength(1)))),
+    images: z.optional(z.array(image)),
     as: z.optional(act),
     now: flag,
   }),
@@ -40,7 +43,9 @@ export const commandSchema = z.discriminatedUnion("type", [
     mode: z.optional(z.enum(MODES)),
     delivery: z.optional(z.enum(DELIVERIES)),
     guard: flag,
+    effort: z.optional(z.enum(EFFORTS)),
   }),
+  z.object({ type: z.literal("model"), role: z.optional(z.enum(ROLES)), name: id }),
 ]);
 
 /** All that a surface can ask of a room. */

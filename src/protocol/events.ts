@@ -1,10 +1,10 @@
 import type { Decision } from "./commands.ts";
 import type { EntryId, ExecutorName, RemarkId, StepId, TurnId } from "./ids.ts";
 import type { Entry } from "./inbox.ts";
-import type { AssistantMessage, ModelFailure, ModelOutcome, ModelRequest, ToolSpec, Usage } from "./model.ts";
-import type { Worktree, WorktreeResult } from "./ports.ts";
-import type { Settings } from "./settings.ts";
-import type { CallTraits, Consent } from "./tool.ts";
+import type { AssistantMessage, Image, ModelFailure, ModelOutcome, ModelRequest, ToolSpec, Usage } from "./model.ts";
+import type { UndoneFile, Worktree, WorktreeResult } from "./ports.ts";
+import type { Role, Settings } from "./settings.ts";
+import type { CallTraits, Consent, FileEdit } from "./tool.ts";
 import type { Act, StopScope, TriageContext, Verdict } from "./verdict.ts";
 
 /** How things stood when the user spoke, which fixes a remark's recipient and the step it may cancel. */
@@ -58,14 +58,31 @@ export interface Opening {
   settings: Partial<Settings>;
 }
 
+/** The user's switch of one role's model, and how the room's models stand after it. */
+export interface ModelSwitch {
+  role: Role;
+  /** The base URL that the name belongs to, if it is not a provider's. */
+  server?: string;
+  models: Opening["models"];
+  contextWindow: number;
+}
+
+/** Text that a screen shows as it is, and not as Markdown. */
+export type ReplyFormat = "diff" | "output";
+
 type RoomFact =
   | ({ type: "opened" } & Opening)
   | { type: "configured"; settings: Partial<Settings> }
+  | ({ type: "models-changed" } & ModelSwitch)
+  /** All the executors' tools, after a server has brought or withdrawn some. */
+  | { type: "equipped"; tools: ToolSpec[] }
   | { type: "seated"; executor?: ExecutorName }
   | { type: "hired"; executor: ExecutorName /** A subagent's: the call it serves. */; serves?: StepId }
   | { type: "placing"; executor: ExecutorName }
   | { type: "placed"; executor: ExecutorName; workspace?: string; worktree?: Worktree }
   | { type: "collected"; executor: ExecutorName; result?: WorktreeResult }
+  | { type: "undoing"; executor: ExecutorName }
+  | { type: "undone"; executor: ExecutorName; files: UndoneFile[] }
   | { type: "retired"; executor: ExecutorName }
   | { type: "stopping"; remark?: RemarkId; scope: StopScope; steps: StepId[] }
   | { type: "stopped" }
@@ -73,7 +90,7 @@ type RoomFact =
   | { type: "idle" };
 
 type RemarkFact =
-  | { type: "accepted"; remark: RemarkId; text: string; scene: Scene }
+  | { type: "accepted"; remark: RemarkId; text: string; images?: Image[]; scene: Scene }
   /** With `until`, the verdict is a lean, and reception's model has until then to settle it. */
   | { type: "triaged"; remark: RemarkId; verdict: Verdict; until?: number; hearing?: Hearing }
   | { type: "receipt"; remark: RemarkId; takenFor: Taking[]; holders: ExecutorName[]; doubtful?: boolean }
@@ -86,7 +103,7 @@ type RemarkFact =
   | { type: "promoted"; remark: RemarkId }
   | { type: "answering"; remark: RemarkId }
   | ({ type: "consulted" } & Consultation)
-  | { type: "reply"; remark: RemarkId; text: string; by: "room" | "model" }
+  | { type: "reply"; remark: RemarkId; text: string; by: "room" | "model"; format?: ReplyFormat }
   | { type: "answered"; remark: RemarkId };
 
 type TurnFact = { executor: ExecutorName } & (
@@ -102,6 +119,8 @@ type TurnFact = { executor: ExecutorName } & (
   | { type: "responded"; step: StepId; message: AssistantMessage; usage: Usage; cut?: boolean }
   | { type: "compacted"; step: StepId; text: string; usage: Usage }
   | { type: "request-failed"; step: StepId; failure: ModelFailure; retryAt?: number }
+  /** Its model refused the images in its history, and would refuse every later request that held them. */
+  | { type: "images-dropped" }
   /** `partial` is for display only: no model is shown it. */
   | { type: "request-dropped"; step: StepId; partial: string }
 );
@@ -117,8 +136,11 @@ type CallFact = { executor: ExecutorName; step: StepId } & (
   | { type: "guarded"; progress: number }
   | { type: "cancelled"; cause: CancelCause }
   /** The one result that the model gets for the call. A `backgrounded` call lives on as a job. */
-  | { type: "call-ended"; title: string; outcome: CallOutcome; text: string; diff?: string }
+  | { type: "call-ended"; title: string; outcome: CallOutcome; text: string; diff?: string; edit?: FileEdit }
   | { type: "job-ended"; title: string; outcome: CallOutcome; text: string }
+  /** The user's own `!command`, which runs as a job. The remark's reply holds its output. */
+  | { type: "shell-started"; remark: RemarkId; command: string }
+  | { type: "shell-ended"; remark: RemarkId; outcome: CallOutcome }
 );
 
 /** A decision of the core's. */

@@ -12,6 +12,8 @@ export type Timing = "now" | "boundary" | "afterwards" | "quiet";
 export interface Exchange {
   question: string;
   answer: string;
+  /** The question's id, if it came with images. They go along with it. */
+  pictured?: RemarkId;
 }
 
 /** A remark or a notice, waiting in one executor's inbox. */

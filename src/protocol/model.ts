@@ -1,3 +1,5 @@
+import type { Effort } from "./settings.ts";
+
 /** `signature` is the provider's opaque proof of a part, sent back unchanged. */
 export type AssistantPart =
   | { type: "text"; text: string; signature?: string }
@@ -15,9 +17,17 @@ export interface ToolCall {
   signature?: string;
 }
 
+export interface Image {
+  mediaType: string;
+  /** In base64. */
+  data: string;
+  name?: string;
+}
+
 export interface UserMessage {
   role: "user";
   text: string;
+  images?: Image[];
 }
 
 export interface AssistantMessage {
@@ -50,6 +60,7 @@ export interface ModelRequest {
   messages: readonly Message[];
   /** Asks for a short answer soon: as little reasoning as the model allows. */
   quick?: boolean;
+  effort?: Effort;
 }
 
 /** Tokens, where `input` leaves out the cached ones, and their cost in US dollars. */
@@ -66,9 +77,10 @@ export interface ModelFailure {
    * - `transient`: a rate limit, a server error, or a stream that broke or stalled.
    * - `unreachable`: no connection could be made.
    * - `overflow`: the request does not fit the context window.
+   * - `images`: the model does not take the request's images.
    * - `fatal`: trying again cannot help, as with a wrong key or an unknown model.
    */
-  kind: "transient" | "unreachable" | "overflow" | "fatal";
+  kind: "transient" | "unreachable" | "overflow" | "images" | "fatal";
   /** Names the cause and the cure. */
   message: string;
   retryAfterMs?: number;
@@ -104,4 +116,8 @@ export function withoutReasoning(message: Message): Message {
   return message.role === "assistant"
     ? { role: "assistant", parts: message.parts.filter(({ type }) => type !== "thinking") }
     : message;
+}
+
+export function hasImages(message: Message): message is UserMessage {
+  return message.role === "user" && message.images !== undefined;
 }

@@ -1,5 +1,6 @@
 import type { ExecutorName } from "./ids.ts";
 import type { ModelOutcome, ModelRequest } from "./model.ts";
+import type { FileEdit } from "./tool.ts";
 import type { TriageCase, TriageContext, Verdict } from "./verdict.ts";
 
 /** Puts one request to a model on someone's behalf. The caller of the port picks the model and sets the deadline. */
@@ -41,4 +42,19 @@ export interface Worktrees {
   fork(executor: ExecutorName): Promise<Worktree | undefined>;
   /** Saves the executor's work on its branch. Undefined when there is nothing to merge. */
   collect(worktree: Worktree): Promise<WorktreeResult | undefined>;
+}
+
+export interface UndoneFile {
+  path: string;
+  /** `merged` keeps what was changed in the file since. `clash` and `failed` leave the file as it is. */
+  result: "restored" | "removed" | "merged" | "clash" | "failed";
+  /** For a clash, where the text from before the edits is kept. For a failure, its cause. */
+  detail?: string;
+}
+
+export interface Changes {
+  /** All that differs from the commit `base`, by default the last one. Outside git, what the edits have changed. */
+  diff(workspace: string, edits: FileEdit[], base?: string): Promise<string>;
+  /** Takes the edits back, and never what has been changed since. Never rejects. */
+  undo(workspace: string, edits: FileEdit[]): Promise<UndoneFile[]>;
 }

@@ -1,7 +1,11 @@
 export const APPROVE_LEVELS = ["ask", "edits", "all"] as const;
 export const MODES = ["triage", "queue", "refuse"] as const;
 export const DELIVERIES = ["all", "one-at-a-time"] as const;
+export const EFFORTS = ["auto", "off", "low", "medium", "high", "xhigh"] as const;
+export const ROLES = ["executor", "reception"] as const;
 
+export type Effort = (typeof EFFORTS)[number];
+export type Role = (typeof ROLES)[number];
 export type Language = "en" | "zh";
 
 export interface Settings {
@@ -16,8 +20,11 @@ export interface Settings {
   unattended: boolean;
   /** The executors' model's, in tokens. */
   contextWindow: number;
-  /** Of stock answers. It follows the user's remarks. */
+  /** How much the executors' model reasons. */
+  effort: Effort;
+  /** Of stock answers. It follows the user's remarks, unless it is fixed. */
   language: Language;
+  languageFixed: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -27,5 +34,7 @@ export const DEFAULT_SETTINGS: Settings = {
   guard: true,
   unattended: false,
   contextWindow: 128_000,
+  effort: "auto",
   language: "en",
+  languageFixed: false,
 };

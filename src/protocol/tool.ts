@@ -53,6 +53,13 @@ export interface CallContext {
   progress(fraction: number | undefined): void;
 }
 
+/** One change to a file. `before` and `after` name stored versions of it, and a new file has no `before`. */
+export interface FileEdit {
+  path: string;
+  before?: string;
+  after: string;
+}
+
 export interface ToolResult {
   text: string;
   failed?: boolean;
@@ -60,6 +67,8 @@ export interface ToolResult {
   interrupted?: boolean;
   /** A unified diff of what changed, for screens. The model is not shown it. */
   diff?: string;
+  /** What `/undo` needs. */
+  edit?: FileEdit;
 }
 
 /** A rejection from either method becomes the call's failed result, so its message is written for the model. */

@@ -1,5 +1,6 @@
 import type { Message } from "../protocol/model.ts";
 import { clipMiddle, neutralise, REMINDER_TAG, reminder } from "../protocol/text.ts";
+import { remarkWithId } from "../state/queries.ts";
 import { recordOf } from "../state/record.ts";
 import type { Question, Snapshot } from "../state/room.ts";
 import type { Executor } from "../state/room-state.ts";
@@ -35,5 +36,6 @@ export function conversationFor(
     ...recent.map((message) => clipMiddle(recordOf(message, MESSAGE_CHARACTERS), MESSAGE_CHARACTERS * 2)),
   ];
   const text = `${neutralise(room.join("\n\n"))}\n\n${reminder("user", clipMiddle(question.text, QUESTION_CHARACTERS))}`;
-  return [...earlier, { role: "user", text }];
+  const { images } = remarkWithId(snapshot.state, question.remark);
+  return [...earlier, { role: "user", text, ...(images && { images }) }];
 }

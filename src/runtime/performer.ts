@@ -5,6 +5,7 @@ import type { StepId } from "../protocol/ids.ts";
 import type { ToolCall } from "../protocol/model.ts";
 import type { Tool, ToolResult } from "../protocol/tool.ts";
 import type { Snapshot } from "../state/room.ts";
+import { diff, switchModel, undo } from "./chores.ts";
 import type { Ports } from "./ports.ts";
 import { ReceptionWork } from "./reception-work.ts";
 
@@ -26,6 +27,8 @@ export class Performer {
   readonly #host: Host;
   readonly #reception: ReceptionWork;
   readonly #steps = new Map<StepId, RunningStep>();
+  /** What is asked after a switch of model waits for it. */
+  #switching: Promise<void> | undefined;
 
   constructor(ports: Ports, host: Host) {
     this.#ports = ports;
@@ -45,7 +48,7 @@ export class Performer {
     const { submit } = this.#host;
     switch (effect.type) {
       case "request":
-        void this.#request(effect);
+        this.#afterSwitch(() => this.#request(effect));
         break;
       case "inspect":
         void this.#inspect(effect);
@@ -60,7 +63,7 @@ export class Performer {
         void this.#reception.consult(effect);
         break;
       case "answer":
-        void this.#reception.answer(effect.question);
+        this.#afterSwitch(() => this.#reception.answer(effect.question));
         break;
       case "fork":
         worktrees.fork(effect.executor).then(
@@ -74,10 +77,29 @@ export class Performer {
           (error) => submit({ type: "collected", executor: effect.executor, error: messageOf(error) }),
         );
         break;
+      case "diff":
+        void diff(this.#ports, effect).then(submit);
+        break;
+      case "undo":
+        void undo(this.#ports, effect).then(submit);
+        break;
+      case "switch-model": {
+        const switching = Promise.resolve(this.#switching).then(async () => {
+          const outcome = await switchModel(this.#ports, effect);
+          if (this.#switching === switching) this.#switching = undefined;
+          submit(outcome);
+        });
+        this.#switching = switching;
+        break;
+      }
       case "learn":
         triage.learn(effect.correction);
         break;
     }
+  }
+
+  #afterSwitch(ask: () => Promise<void>): void {
+    void (this.#switching?.then(ask) ?? ask());
   }
 
   async #request({ step, request }: Extract<Effect, { type: "request" }>): Promise<void> {

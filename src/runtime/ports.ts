@@ -1,6 +1,7 @@
 import type { JournalEvent } from "../protocol/events.ts";
 import type { Model } from "../protocol/model.ts";
-import type { Journal, Triage, Worktrees } from "../protocol/ports.ts";
+import type { Changes, Journal, Triage, Worktrees } from "../protocol/ports.ts";
+import type { Role } from "../protocol/settings.ts";
 import type { Tool } from "../protocol/tool.ts";
 import type { Reception } from "../state/room.ts";
 
@@ -9,7 +10,10 @@ export interface Ports {
   journal: Journal<JournalEvent>;
   /** With no model of its own, reception answers only from live state, and doubt takes the reversible path at once. */
   models: { executor: Model; reception?: Model };
+  /** Finds the model that the user asks for by name. Without it, the room's models are fixed. */
+  catalog?: { server?: string; find(role: Role, name: string): Promise<Model> };
   tools: Tool[];
+  changes: Changes;
   triage: Triage;
   reception: Reception;
   worktrees: Worktrees;

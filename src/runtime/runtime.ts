@@ -4,6 +4,7 @@ import { preview } from "../core/room/hear.ts";
 import type { Command, Draft } from "../protocol/commands.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { JournalEvent, LiveEvent, Opening, RoomEvent } from "../protocol/events.ts";
+import type { Tool } from "../protocol/tool.ts";
 import { evolveLive, type LiveSteps } from "../state/live.ts";
 import { waitsForUser } from "../state/queries.ts";
 import type { Preview, Room, Snapshot } from "../state/room.ts";
@@ -49,10 +50,21 @@ export class Runtime implements Room {
   }
 
   /** Recovers whatever the last Posy left unfinished. Nothing else may be sent before this. */
-  open(opening: Opening): void {
+  open(opening: Opening, news: string[] = []): void {
     const unsubscribe = this.subscribe((event) => this.greeting.push(event));
     this.#submit({ type: "open", opening });
+    for (const text of news) this.announce(text);
     unsubscribe();
+  }
+
+  announce(text: string): void {
+    this.#submit({ type: "news", text });
+  }
+
+  /** Replaces the executors' tools, from their next request on. */
+  equip(tools: Tool[]): void {
+    this.#ports.tools = tools;
+    this.#submit({ type: "equipped", tools: tools.map(({ spec }) => spec) });
   }
 
   send(command: Command): void {

@@ -1,6 +1,14 @@
+import type { FileEdit } from "../protocol/tool.ts";
 import type { Handlers } from "./evolve.ts";
-import { callWithId, executorNamed, runTime } from "./queries.ts";
+import { callWithId, executorNamed, headOf, runTime } from "./queries.ts";
+import type { Executor } from "./room-state.ts";
 import { estimateTokens } from "./usage.ts";
+
+function rememberEdit({ edits, turn }: Executor, edit: FileEdit): void {
+  const last = edits.at(-1);
+  if (last && (!turn || last.turn === turn.id)) last.files.push(edit);
+  else edits.push({ turn: turn?.id, files: [edit] });
+}
 
 export const evolveCall = {
   "call-opened"(state, { executor: name, step }): void {
@@ -49,19 +57,38 @@ export const evolveCall = {
     callWithId(state, step).cancelled = cause;
   },
 
-  "call-ended"(state, { executor: name, step, outcome, text }): void {
+  "call-ended"(state, { executor: name, step, outcome, text, edit }): void {
     const executor = executorNamed(state, name);
     const call = callWithId(state, step);
     const failed = outcome !== "done" && outcome !== "backgrounded";
     executor.history.push({ role: "tool", callId: call.toolCall.id, tool: call.toolCall.tool, text, failed });
     executor.contextTokens += estimateTokens(text);
     executor.call = undefined;
+    if (edit) rememberEdit(headOf(state, executor), edit);
     if (call.traits?.request?.kind === "ask") executor.question = undefined;
     if (outcome === "backgrounded") call.isJob = true;
     else state.calls.delete(step);
   },
 
   "job-ended"(state, { step }): void {
+    state.calls.delete(step);
+  },
+
+  "shell-started"(state, { executor, step, remark, command, at }): void {
+    state.calls.set(step, {
+      id: step,
+      executor,
+      remark,
+      toolCall: { type: "call", id: step, tool: "bash", args: { command } },
+      traits: { title: command, changes: true, interrupt: "cancel" },
+      isJob: true,
+      startedAt: at,
+      frozenMs: 0,
+    });
+    state.counts.steps++;
+  },
+
+  "shell-ended"(state, { step }): void {
     state.calls.delete(step);
   },
 } satisfies Partial<Handlers>;

@@ -1,4 +1,6 @@
 import type { RemarkId } from "../protocol/ids.ts";
+import type { Entry } from "../protocol/inbox.ts";
+import type { Image } from "../protocol/model.ts";
 import type { Language } from "../protocol/settings.ts";
 import type { Handlers } from "./evolve.ts";
 import {
@@ -11,15 +13,22 @@ import {
   waitsForBoundary,
 } from "./queries.ts";
 import type { RoomState } from "./room-state.ts";
-import { addUsage, estimateTokens } from "./usage.ts";
+import { addUsage, estimateTokens, IMAGE_TOKENS } from "./usage.ts";
 
 const REMEMBERED_EXCHANGES = 6;
 
-/** Undefined for a slash command or a lone word such as "stop", which speakers of either language type. */
+/** Undefined for a command or a lone word such as "stop", which speakers of either language type. */
 function languageOf(text: string): Language | undefined {
   const start = text.slice(0, 200);
+  if (start.startsWith("!")) return undefined;
   if (/\p{Script=Han}/u.test(start)) return "zh";
   return /^[^/]*?[a-z]+ [a-z']+ [a-z]/i.test(start) ? "en" : undefined;
+}
+
+/** Images are stored once, with the remark that brought them, and follow it wherever it is read. */
+function imagesFor(state: RoomState, { source, id, exchanges = [] }: Entry): Image[] {
+  const remarks = source === "user" ? [...exchanges.flatMap(({ pictured }) => pictured ?? []), id] : [];
+  return remarks.flatMap((remark) => remarkWithId(state, remark).images ?? []);
 }
 
 function pullFromInboxes(state: RoomState, id: RemarkId): void {
@@ -40,9 +49,9 @@ function reviseEntries(state: RoomState, id: RemarkId, change: { text: string } 
 }
 
 export const evolveRemark = {
-  accepted(state, { remark: id, text, scene, at }): void {
-    state.remarks.set(id, { id, number: state.remarks.size + 1, text, at, scene, holders: [], readBy: [] });
-    state.settings.language = languageOf(text) ?? state.settings.language;
+  accepted(state, { remark: id, text, images, scene, at }): void {
+    state.remarks.set(id, { id, number: state.remarks.size + 1, text, images, at, scene, holders: [], readBy: [] });
+    if (!state.settings.languageFixed) state.settings.language = languageOf(text) ?? state.settings.language;
     state.idle = false;
   },
 
@@ -84,7 +93,9 @@ export const evolveRemark = {
 
   delivered(state, { executor: name, entries, text, at }): void {
     const executor = executorNamed(state, name);
-    for (const entry of executor.inbox.filter(({ id }) => entries.includes(id))) {
+    const read = executor.inbox.filter(({ id }) => entries.includes(id));
+    const images = read.flatMap((entry) => imagesFor(state, entry));
+    for (const entry of read) {
       if (entry.source === "user" || entry.source === "parent") executor.task?.words.push(entry.text);
       if (entry.forbidding && !executor.prohibitions.includes(entry.text)) executor.prohibitions.push(entry.text);
       if (entry.source !== "user") continue;
@@ -94,8 +105,8 @@ export const evolveRemark = {
       executor.question = undefined;
     }
     executor.inbox = executor.inbox.filter(({ id }) => !entries.includes(id));
-    executor.history.push({ role: "user", text });
-    executor.contextTokens += estimateTokens(text);
+    executor.history.push({ role: "user", text, ...(images.length > 0 && { images }) });
+    executor.contextTokens += estimateTokens(text) + images.length * IMAGE_TOKENS;
     if (executor.turn) executor.turn.answered = false;
   },
 
@@ -141,8 +152,9 @@ export const evolveRemark = {
 
   reply(state, { remark: id, text, by }): void {
     if (by !== "model") return;
-    const { number, text: question } = remarkWithId(state, id);
-    state.exchanges = [...state.exchanges, { number, question, answer: text }].slice(-REMEMBERED_EXCHANGES);
+    const { number, text: question, images } = remarkWithId(state, id);
+    const exchange = { number, question, answer: text, pictured: images && id };
+    state.exchanges = [...state.exchanges, exchange].slice(-REMEMBERED_EXCHANGES);
     state.lastReply = text;
   },
 

@@ -15,6 +15,15 @@ export const evolveRoom = {
     Object.assign(state.settings, settings);
   },
 
+  "models-changed"(state, { models, contextWindow }): void {
+    state.opening &&= { ...state.opening, models };
+    state.settings.contextWindow = contextWindow;
+  },
+
+  equipped(state, { tools }): void {
+    state.opening &&= { ...state.opening, tools };
+  },
+
   seated(state, { executor }): void {
     state.seat = executor;
   },
@@ -40,6 +49,16 @@ export const evolveRoom = {
 
   collected(state, { executor }): void {
     executorNamed(state, executor).errand = undefined;
+  },
+
+  undoing(state, { executor }): void {
+    executorNamed(state, executor).errand = "undoing";
+  },
+
+  undone(state, { executor: name }): void {
+    const executor = executorNamed(state, name);
+    executor.edits.pop();
+    executor.errand = executor.worktree && "collecting";
   },
 
   /** A subagent's jobs outlive it, and pass to its parent. */

@@ -1,7 +1,12 @@
-import { callsOf, textOf } from "../protocol/model.ts";
+import { callsOf, hasImages, type Message, textOf } from "../protocol/model.ts";
 import type { Handlers } from "./evolve.ts";
 import { executorNamed } from "./queries.ts";
 import { addUsage, estimateTokens, tokensOf } from "./usage.ts";
+
+function withoutImages(message: Message): Message {
+  if (!hasImages(message)) return message;
+  return { role: "user", text: `${message.text}\n\n[Images came with this, but you cannot be shown them.]` };
+}
 
 export const evolveTurn = {
   briefed(state, { executor, system }): void {
@@ -84,6 +89,11 @@ export const evolveTurn = {
     const overflows = (executor.retry?.overflows ?? 0) + Number(failure.kind === "overflow");
     executor.request = undefined;
     executor.retry = retryAt === undefined ? undefined : { at: retryAt, attempts, overflows, reason: failure.message };
+  },
+
+  "images-dropped"(state, { executor: name }): void {
+    const executor = executorNamed(state, name);
+    executor.history = executor.history.map(withoutImages);
   },
 
   "request-dropped"(state, { executor }): void {

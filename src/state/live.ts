@@ -25,6 +25,7 @@ export function evolveLive(live: LiveSteps, event: RoomEvent): void {
       if (event.outcome !== "backgrounded") live.delete(event.step);
       break;
     case "job-ended":
+    case "shell-ended":
     case "responded":
     case "compacted":
     case "request-failed":

@@ -60,6 +60,16 @@ export function parentOf(state: RoomState, executor: Executor): Executor | undef
   return executor.serves === undefined ? undefined : executorNamed(state, callWithId(state, executor.serves).executor);
 }
 
+/** The named executor that a subagent works for in the end, or the executor itself. */
+export function headOf(state: RoomState, executor: Executor): Executor {
+  const parent = parentOf(state, executor);
+  return parent ? headOf(state, parent) : executor;
+}
+
+export function runsUserCommand({ calls }: RoomState): boolean {
+  return [...calls.values()].some((call) => call.remark !== undefined);
+}
+
 export function subagentOf(state: RoomState, call: Call): Executor | undefined {
   return [...state.executors.values()].find((executor) => executor.serves === call.id);
 }
@@ -94,7 +104,9 @@ export function lastWords(executor: Executor): string {
 }
 
 /** Nothing more will happen until the user speaks: the room is idle, or all that is left is paused. */
-export function waitsForUser({ idle, pending, answering, stops, executors }: RoomState): boolean {
+export function waitsForUser(state: RoomState): boolean {
+  const { idle, pending, answering, stops, executors } = state;
+  if (runsUserCommand(state)) return false;
   const isStill = ({ turn, latch, request, errand, compaction }: Executor): boolean =>
     !request && !errand && (latch?.kind === "paused" || (!turn && compaction !== "wanted"));
   return idle || (pending.length + answering.length + stops.length === 0 && [...executors.values()].every(isStill));

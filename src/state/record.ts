@@ -5,7 +5,7 @@ import { clipMiddle } from "../protocol/text.ts";
 export function recordOf(message: Message, toolLimit: number): string {
   switch (message.role) {
     case "user":
-      return `[user]\n${message.text}`;
+      return `[user${message.images ? ", with images" : ""}]\n${message.text}`;
     case "tool":
       return `[result of ${message.tool}]\n${clipMiddle(message.text, toolLimit)}`;
     case "assistant": {

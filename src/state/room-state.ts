@@ -1,10 +1,10 @@
 import type { CancelCause, Hearing, Latch, Opening, Scene, Taking, TurnOutcome } from "../protocol/events.ts";
 import { type ExecutorName, MAIN, type RemarkId, type StepId, type TurnId } from "../protocol/ids.ts";
 import type { Entry, Exchange } from "../protocol/inbox.ts";
-import type { Message, ToolCall, Usage } from "../protocol/model.ts";
+import type { Image, Message, ToolCall, Usage } from "../protocol/model.ts";
 import type { Worktree } from "../protocol/ports.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../protocol/settings.ts";
-import type { CallTraits } from "../protocol/tool.ts";
+import type { CallTraits, FileEdit } from "../protocol/tool.ts";
 import type { StopScope, Verdict } from "../protocol/verdict.ts";
 import { NO_USAGE } from "./usage.ts";
 
@@ -13,6 +13,7 @@ export interface Remark {
   /** Its place in the order spoken, from 1. */
   number: number;
   text: string;
+  images?: Image[];
   at: number;
   scene: Scene;
   hearing?: Hearing;
@@ -38,6 +39,8 @@ export interface Call {
   approval?: "asked" | "given";
   startedAt?: number;
   isJob: boolean;
+  /** The `!command` that it carries out, when it is the user's own. */
+  remark?: RemarkId;
   frozenAt?: number;
   frozenMs: number;
   /** These two are read off the call's own clock, which stands still while it is frozen. */
@@ -62,8 +65,10 @@ export interface Executor {
   /** Unknown until it has been given a place to work. */
   workspace?: string;
   worktree?: Worktree;
-  /** Its worktree is being made, or its result saved. */
-  errand?: "placing" | "collecting";
+  /** Its worktree is being made, its result saved, or its edits taken back. */
+  errand?: "placing" | "collecting" | "undoing";
+  /** The file edits that `/undo` can take back, its subagents' included, turn by turn. */
+  edits: { turn?: TurnId; files: FileEdit[] }[];
   system?: string;
   /** Exactly what its model is shown. */
   history: Message[];
@@ -115,7 +120,7 @@ export interface RoomState {
 }
 
 export function newExecutor(name: ExecutorName): Executor {
-  return { name, history: [], contextTokens: 0, inbox: [], prohibitions: [], round: [] };
+  return { name, history: [], contextTokens: 0, inbox: [], edits: [], prohibitions: [], round: [] };
 }
 
 export function newRoomState(): RoomState {

@@ -2,6 +2,9 @@ import type { Usage } from "../protocol/model.ts";
 
 export const NO_USAGE: Readonly<Usage> = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
 
+/** Providers scale a large image down to about this. */
+export const IMAGE_TOKENS = 1600;
+
 export function addUsage(total: Usage, more: Usage): void {
   total.input += more.input;
   total.output += more.output;

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
-import { REDACTED_KEY } from "../protocol/tool.ts";
+import { REDACTED_KEY, type Tool } from "../protocol/tool.ts";
 import { defineTool, described, filled } from "./define.ts";
 import { type Change, inspectChange, runChange } from "./files/change.ts";
 import { inheritLineEnds, occurrences, type Span } from "./files/line-ends.ts";
 import { MAX_FILE_BYTES } from "./files/text-file.ts";
+import type { Versions } from "./files/versions.ts";
 
 const MAX_OCCURRENCES = 10_000;
 
@@ -14,18 +15,20 @@ interface Replacement {
   all?: boolean | undefined;
 }
 
-export const edit = defineTool({
-  name: "edit",
-  description: "Replace exact text in a file. old_text must occur once, unless all is set.",
-  parameters: {
-    path: filled(),
-    old_text: z.string().check(z.refine((text) => text !== "", "must not be empty; to create a file, use write")),
-    new_text: z.string(),
-    all: z.optional(described(z.boolean(), "replace every occurrence")),
-  },
-  inspect: (replacement, workspace) => inspectChange(editing(replacement), workspace),
-  run: (replacement, { workspace }) => runChange(editing(replacement), workspace),
-});
+export function createEdit(versions?: Versions): Tool {
+  return defineTool({
+    name: "edit",
+    description: "Replace exact text in a file. old_text must occur once, unless all is set.",
+    parameters: {
+      path: filled(),
+      old_text: z.string().check(z.refine((text) => text !== "", "must not be empty; to create a file, use write")),
+      new_text: z.string(),
+      all: z.optional(described(z.boolean(), "replace every occurrence")),
+    },
+    inspect: (replacement, workspace) => inspectChange(editing(replacement), workspace),
+    run: (replacement, { workspace }) => runChange(editing(replacement), workspace, versions),
+  });
+}
 
 function editing(replacement: Replacement): Change {
   return {

@@ -6,7 +6,14 @@ import type { Git } from "./git.ts";
  * Stores a checkout's files as they are now, untracked ones too, and returns the tree. It works on a copy of the index.
  * `lenient` leaves out what git cannot add, such as an unreadable file.
  */
-export async function snapshot(git: Git, scratchDir: string, { lenient }: { lenient: boolean }): Promise<string> {
+export function snapshot(git: Git, scratchDir: string, { lenient }: { lenient: boolean }): Promise<string> {
+  return onCopyOfIndex(git, scratchDir, async (onCopy) => {
+    await (lenient ? onCopy.ask("add", "--all", "--ignore-errors") : onCopy.run("add", "--all"));
+    return onCopy.run("write-tree");
+  });
+}
+
+export async function onCopyOfIndex(git: Git, scratchDir: string, use: (git: Git) => Promise<string>): Promise<string> {
   const scratch = await mkdtemp(join(scratchDir, ".index-"));
   try {
     const copy = join(scratch, "index");
@@ -17,9 +24,7 @@ export async function snapshot(git: Git, scratchDir: string, { lenient }: { leni
       // Git rereads files that are as new as the index, so a newer copy could hide a change.
       await utimes(copy, stats.atime, Math.floor(stats.mtimeMs / 1000));
     }
-    const onCopy = git.with({ GIT_INDEX_FILE: copy });
-    await (lenient ? onCopy.ask("add", "--all", "--ignore-errors") : onCopy.run("add", "--all"));
-    return await onCopy.run("write-tree");
+    return await use(git.with({ GIT_INDEX_FILE: copy }));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

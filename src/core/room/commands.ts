@@ -8,6 +8,7 @@ import { denyCall } from "../turn/call-end.ts";
 import { queueNotice } from "../turn/inbox.ts";
 import { detach } from "../turn/interrupt.ts";
 import { resume } from "./controls.ts";
+import { describeModels, switchModel } from "./models.ts";
 import { revise } from "./revise.ts";
 import { sceneOf } from "./scene.ts";
 import { noSuchExecutor, stop } from "./stop.ts";
@@ -43,14 +44,17 @@ export function perform(tx: Transition, command: Exclude<Command, { type: "say" 
       tx.emit({ type: "seated", executor: command.target });
       return done(command.target === undefined ? words.reception : words.direct(command.target));
     case "configure": {
-      const { mode = state.settings.mode, delivery = state.settings.delivery, guard = state.settings.guard } = command;
-      tx.emit({ type: "configured", settings: { mode, delivery, guard } });
-      return done(words.settings(mode, delivery, guard));
+      const chosen = Object.entries(command).filter(([key, value]) => key !== "type" && value !== undefined);
+      tx.emit({ type: "configured", settings: Object.fromEntries(chosen) });
+      const { mode, delivery, guard } = state.settings;
+      return done(command.effort ? describeModels(tx) : words.settings(mode, delivery, guard));
     }
+    case "model":
+      return switchModel(tx, command, remark);
   }
 }
 
-function withExecutor(
+export function withExecutor(
   tx: Transition,
   target: string | undefined,
   act: (tx: Transition, executor: Executor) => Outcome,

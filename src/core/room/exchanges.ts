@@ -16,5 +16,5 @@ export function exchangesFor(state: RoomState, remark: Remark): Exchange[] | und
   const leans =
     POINTS_BACK.test(start) ||
     start.match(CODE_WORD)?.some((word) => recent.some(({ answer }) => answer.includes(word)));
-  return recent.length > 0 && leans ? recent.map(({ question, answer }) => ({ question, answer })) : undefined;
+  return recent.length > 0 && leans ? recent.map(({ number, ...exchange }) => exchange) : undefined;
 }

@@ -9,26 +9,34 @@ import type { Moment } from "../io.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { asks, kills, ruled } from "./acts.ts";
 import { DOUBT_MS } from "./doubt.ts";
+import { admitImages, captioned } from "./images.ts";
 import { type Address, addressOf } from "./names.ts";
 import { amendableRemark, sceneOf, triageContext } from "./scene.ts";
+import { isShellCommand, startShell } from "./shell.ts";
 import { runSlashCommand, slashCommandOf } from "./slash.ts";
 
 const PASTED = "[pasted text]";
 
 /** The one way in for the user's words, busy or idle: accept them, then give them a verdict or a lean. */
-export function hear(tx: Transition, say: CommandOf<"say">): Outcome {
+export function hear(tx: Transition, given: CommandOf<"say">): Outcome {
   const { state, moment } = tx;
+  const { images, fault: faultInImages } = admitImages(tx.words, given.images);
+  const say = images ? captioned(given, images) : given;
   const { text } = say;
   const id = say.id ?? freeRemarkId(state);
   const fault =
-    faultInText(tx, text) ?? (state.remarks.has(id) || id.startsWith(NOTICE_PREFIX) ? tx.words.idTaken(id) : undefined);
+    faultInImages ??
+    faultInText(tx, text) ??
+    (state.remarks.has(id) || id.startsWith(NOTICE_PREFIX) ? tx.words.idTaken(id) : undefined);
   if (fault) return refused(fault);
 
   const slash = slashCommandOf(ownWords(say));
-  if (slash) {
-    tx.emit({ type: "accepted", remark: id, text, scene: sceneOf(state) });
+  const shell = !say.as && isShellCommand(ownWords(say));
+  if (slash || shell) {
+    tx.emit({ type: "accepted", remark: id, text, images, scene: sceneOf(state) });
     tx.emit({ type: "receipt", remark: id, takenFor: [{ kind: "command" }], holders: [] });
-    runSlashCommand(tx, remarkWithId(state, id), slashCommandOf(text) ?? slash);
+    if (slash) runSlashCommand(tx, remarkWithId(state, id), slashCommandOf(text) ?? slash);
+    else startShell(tx, remarkWithId(state, id));
     return done();
   }
 
@@ -38,7 +46,7 @@ export function hear(tx: Transition, say: CommandOf<"say">): Outcome {
 
   const amends = verdict.cue === "amends" ? (earlier?.hearing?.amends ?? earlier?.id) : undefined;
   const until = verdict.sure ? undefined : moment.at + DOUBT_MS;
-  tx.emit({ type: "accepted", remark: id, text, scene: sceneOf(state) });
+  tx.emit({ type: "accepted", remark: id, text, images, scene: sceneOf(state) });
   tx.emit({
     type: "triaged",
     remark: id,
@@ -52,7 +60,7 @@ export function hear(tx: Transition, say: CommandOf<"say">): Outcome {
 
 /** What `hear` would take these words for. It changes nothing. */
 export function preview(state: RoomState, moment: Moment, draft: Draft): Preview | undefined {
-  if (draft.text.trim() === "" || slashCommandOf(ownWords(draft))) return undefined;
+  if (draft.text.trim() === "" || slashCommandOf(ownWords(draft)) || isShellCommand(ownWords(draft))) return undefined;
   const { acts, cue, sure } = judge(state, moment, draft).verdict;
   const form = cue === "amends" ? "amendment" : cue === "continue" || cue === "never-mind" ? cue : undefined;
   const executor =

@@ -1,12 +1,14 @@
 import type { Command, Decision } from "../../protocol/commands.ts";
-import { DELIVERIES, MODES } from "../../protocol/settings.ts";
+import { DELIVERIES, EFFORTS, MODES, ROLES } from "../../protocol/settings.ts";
 import { SLASH_COMMANDS, type SlashName } from "../../protocol/slash.ts";
 import { headline } from "../../protocol/text.ts";
 import { ACT_KINDS, type Act, STOP_SCOPES } from "../../protocol/verdict.ts";
 import { awaitedApprovals, titleOf } from "../../state/queries.ts";
 import type { Remark } from "../../state/room-state.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
-import { perform } from "./commands.ts";
+import { diff, undo } from "./changes.ts";
+import { perform, withExecutor } from "./commands.ts";
+import { describeModels } from "./models.ts";
 import { findExecutor } from "./names.ts";
 
 interface Slash {
@@ -92,6 +94,19 @@ function parse(
       return first && !oneOf(DELIVERIES, first) ? undefined : { type: "configure", delivery: oneOf(DELIVERIES, first) };
     case "guard":
       return oneOf(["on", "off"], first) && { type: "configure", guard: first === "on" };
+    case "effort": {
+      const effort = oneOf(EFFORTS, first);
+      return first ? effort && { type: "configure", effort } : done(describeModels(tx));
+    }
+    case "model": {
+      const role = oneOf(ROLES, first);
+      const model = rest.slice(role?.length).trim();
+      return model === "" ? done(describeModels(tx)) : { type: "model", role, name: model };
+    }
+    case "diff":
+      return withExecutor(tx, executor(first), (_, subject) => diff(tx, subject, remark));
+    case "undo":
+      return withExecutor(tx, executor(first), (_, subject) => undo(tx, subject, remark));
     case "queue": {
       const lines = [...state.executors.values()].flatMap((holder) =>
         holder.inbox

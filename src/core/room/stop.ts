@@ -24,13 +24,13 @@ export function stop(tx: Transition, { scope, target, remark, doubtful }: Stop):
   const executors = scope === "turn" ? addressees : addressees.flatMap((executor) => familyOf(state, executor));
   const calls = executors
     .flatMap((executor) => callsOwnedBy(state, executor))
-    .filter((call) => scope === "session" || !call.isJob);
+    .filter((call) => scope === "session" || !call.isJob || (scope === "turn" && call.remark !== undefined));
   const atWork = calls.length > 0 || state.pending.some((id) => id !== remark?.id) || executors.some(hasWork);
 
   for (const executor of executors) closeLatch(tx, executor, scope === "pause" ? "paused" : "stopped", remark?.number);
   if (!atWork) return done(dropAnswers(tx) ? undefined : words.nothingRunning);
   if (doubtful) return done(words.pausedInDoubt);
-  if (scope === "session") for (const call of calls.filter(({ isJob }) => isJob)) cancelCall(tx, call, "stop");
+  for (const call of calls.filter(({ isJob }) => isJob)) cancelCall(tx, call, "stop");
   awaitStop(tx, scope, scope === "pause" ? [] : calls.map(({ id }) => id), remark);
   return done();
 }

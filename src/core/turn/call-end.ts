@@ -4,6 +4,7 @@ import { headline, neutralise } from "../../protocol/text.ts";
 import type { ToolResult } from "../../protocol/tool.ts";
 import { callWithId, executorNamed, titleOf } from "../../state/queries.ts";
 import type { Call, Executor } from "../../state/room-state.ts";
+import { endShell } from "../room/shell.ts";
 import type { Transition } from "../transition.ts";
 import { queueNotice } from "./inbox.ts";
 import { nextStepId } from "./request.ts";
@@ -57,21 +58,25 @@ export function moveToBackground(tx: Transition, call: Call, how: string): void 
 export function onToolDone(tx: Transition, step: StepId, result: ToolResult): void {
   const call = tx.state.calls.get(step);
   if (call)
-    finishCall(
-      tx,
-      call,
-      result.interrupted ? "interrupted" : result.failed ? "failed" : "done",
-      result.text,
-      result.diff,
-    );
+    finishCall(tx, call, result.interrupted ? "interrupted" : result.failed ? "failed" : "done", result.text, {
+      diff: result.diff,
+      edit: result.edit,
+    });
 }
 
 /** Every call ends here, so each has exactly one result, and none can pass for a reminder. */
-export function finishCall(tx: Transition, call: Call, outcome: CallOutcome, output: string, diff?: string): void {
+export function finishCall(
+  tx: Transition,
+  call: Call,
+  outcome: CallOutcome,
+  output: string,
+  change?: Pick<ToolResult, "diff" | "edit">,
+): void {
   const interruption = `Interrupted ${INTERRUPTED_BY[call.cancelled ?? "stop"]}. It may have done part of its work.`;
   const text = neutralise(outcome === "interrupted" ? `${interruption}\n${output}`.trimEnd() : output);
   const ending = { executor: call.executor, step: call.id, title: titleOf(call), outcome, text };
-  if (!call.isJob) tx.emit({ type: "call-ended", ...ending, diff });
+  if (call.remark !== undefined) endShell(tx, call, call.remark, outcome, output);
+  else if (!call.isJob) tx.emit({ type: "call-ended", ...ending, ...change });
   else {
     tx.emit({ type: "job-ended", ...ending });
     reportJob(tx, call, outcome, text);

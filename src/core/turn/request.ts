@@ -1,5 +1,5 @@
 import type { StepId } from "../../protocol/ids.ts";
-import { type ModelFailure, type ModelOutcome, type ModelRequest, textOf } from "../../protocol/model.ts";
+import { hasImages, type ModelFailure, type ModelOutcome, type ModelRequest, textOf } from "../../protocol/model.ts";
 import type { Executor, RoomState } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
 import { NOT_STARTED, skipRound } from "./call-end.ts";
@@ -7,7 +7,13 @@ import { compactedHistory } from "./compaction.ts";
 import { queueNotice } from "./inbox.ts";
 import { fail } from "./turn-end.ts";
 
-const MOST_RETRIES: Record<ModelFailure["kind"], number> = { transient: 8, unreachable: 3, overflow: 5, fatal: 0 };
+const MOST_RETRIES: Record<ModelFailure["kind"], number> = {
+  transient: 8,
+  unreachable: 3,
+  overflow: 5,
+  images: 0,
+  fatal: 0,
+};
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 /** Asked to wait longer than this, Posy fails the turn and says so, instead of looking busy. */
@@ -23,6 +29,7 @@ export function startRequest(tx: Transition, executor: Executor, compaction?: Mo
     system: executor.system ?? "",
     tools: tx.state.opening?.tools ?? [],
     messages: [...executor.history],
+    effort: tx.state.settings.effort,
   };
   tx.emit({ type: "request-started", executor: executor.name, step, compaction });
   tx.effects.push({ type: "request", step, request });
@@ -39,7 +46,16 @@ export function onModelDone(tx: Transition, step: StepId, outcome: ModelOutcome)
   if (!executor) return;
   const { name } = executor;
 
-  if (!outcome.ok) onFailure(tx, executor, step, outcome.failure);
+  if (!outcome.ok && outcome.failure.kind === "images" && executor.history.some(hasImages)) {
+    dropRequest(tx, executor, step);
+    tx.emit({ type: "images-dropped", executor: name });
+    tx.emit({
+      type: "announced",
+      about: "news",
+      executor: name,
+      text: tx.words.wordsAlone(outcome.failure.message, name),
+    });
+  } else if (!outcome.ok) onFailure(tx, executor, step, outcome.failure);
   else if (!executor.request?.compacts) {
     tx.emit({
       type: "responded",

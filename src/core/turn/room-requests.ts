@@ -21,7 +21,7 @@ export function startRoomRequest(tx: Transition, executor: Executor, call: Call,
       });
   } else if (request.kind === "subagent") hireSubagent(tx, executor, call, request);
   else {
-    const job = jobsOf(tx.state, executor).find(({ id }) => id === request.job);
+    const job = jobsOf(tx.state, executor).find(({ id, remark }) => id === request.job && remark === undefined);
     if (!job)
       finishCall(
         tx,

@@ -1,6 +1,7 @@
 import { type CallTraits, type Consent, REDACTED_KEY, type ToolResult } from "../../protocol/tool.ts";
 import { locate, type Place } from "./place.ts";
-import { loadForChange, MAX_FILE_BYTES, save, type TextFile } from "./text-file.ts";
+import { asStored, loadForChange, MAX_FILE_BYTES, save, type TextFile } from "./text-file.ts";
+import type { Versions } from "./versions.ts";
 
 /** What `write` and `edit` differ in. */
 export interface Change {
@@ -31,17 +32,22 @@ export async function inspectChange(change: Change, workspace: string): Promise<
 /** Changes take turns, so that of two executors' edits to one file neither is lost. */
 let lastChange: Promise<unknown> = Promise.resolve();
 
-export function runChange(change: Change, workspace: string): Promise<ToolResult> {
-  const result = lastChange.then(async () => {
+export function inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
+  const result = lastChange.then(change);
+  lastChange = result.catch(() => {});
+  return result;
+}
+
+export function runChange(change: Change, workspace: string, versions?: Versions): Promise<ToolResult> {
+  return inTurn(async () => {
     // Planned afresh: the file may have changed while the user was asked.
     const place = await locate(change.path, workspace);
     const { old, text, report, diff } = await plan(change, place);
     if (text === old?.text) return { text: `${place.shown} already reads so. Nothing was changed.` };
+    const edit = await versions?.record(place.real, old && asStored(old.text, old), asStored(text, old));
     await save(place, text, old);
-    return { text: report, diff };
+    return { text: report, diff, edit };
   });
-  lastChange = result.catch(() => {});
-  return result;
 }
 
 function consentToChange({ path }: Change, { real, inside, shown }: Place): Consent {
@@ -49,6 +55,7 @@ function consentToChange({ path }: Change, { real, inside, shown }: Place): Cons
   if ([shown, path].some((name) => /(^|\/)\.git(\/|$)/i.test(name))) {
     return { kind: "command", reason: "changes git's own files, which can make git run any program", grants: [] };
   }
+  if (/(^|\/)\.posy\//i.test(shown)) return { kind: "command", reason: "changes Posy's own settings", grants: [] };
   return { kind: "edit", reason: `changes ${shown}`, grants: ["Edit files in the workspace"] };
 }
 

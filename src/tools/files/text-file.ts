@@ -38,6 +38,11 @@ export async function loadForChange(place: Place): Promise<TextFile | undefined>
   return { text: bom ? text.slice(1) : text, bom, stats };
 }
 
+/** The text as the file would hold it: with the byte-order mark that it had. */
+export function asStored(text: string, old: TextFile | undefined): string {
+  return old?.bom && !text.startsWith(BOM) ? BOM + text : text;
+}
+
 /** Leaves the file wholly old or wholly new, whenever the process or the machine stops. */
 export async function save(place: Place, text: string, old: TextFile | undefined): Promise<void> {
   const draft = join(dirname(place.real), `.posy-${randomBytes(6).toString("hex")}.tmp`);
@@ -45,7 +50,7 @@ export async function save(place: Place, text: string, old: TextFile | undefined
     await mkdir(dirname(draft), { recursive: true });
     const handle = await open(draft, "wx", old ? 0o600 : 0o666);
     try {
-      await handle.writeFile(old?.bom && !text.startsWith(BOM) ? BOM + text : text);
+      await handle.writeFile(asStored(text, old));
       if (old) await copyOwnerAndMode(handle, old.stats);
       await handle.datasync();
     } finally {

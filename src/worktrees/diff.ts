@@ -1,0 +1,21 @@
+import { tmpdir } from "node:os";
+import { Git } from "./git.ts";
+import { onCopyOfIndex } from "./snapshot.ts";
+
+const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--relative"];
+
+/** How a folder differs from a commit, untracked files included. Undefined if git does not keep the folder. */
+export async function uncommittedDiff(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  base = "HEAD",
+): Promise<string | undefined> {
+  const git = Git.in(folder, env);
+  const inside = await git.run("rev-parse", "--is-inside-work-tree").catch(() => "false");
+  if (inside !== "true" || (await git.ask("check-ignore", folder)) !== undefined) return undefined;
+  const from = (await git.resolve(base)) ?? (await git.run("hash-object", "-t", "tree", "/dev/null"));
+  return onCopyOfIndex(git, tmpdir(), async (onCopy) => {
+    await onCopy.ask("add", "--intent-to-add", "--ignore-errors", "--", ".");
+    return onCopy.run("diff", ...PLAIN, from, "--");
+  });
+}

@@ -1,0 +1,101 @@
+import { MAIN } from "../../protocol/ids.ts";
+import { isUnfinished, runningCall } from "../../state/queries.ts";
+import type { Preview } from "../../state/room.ts";
+import type { Executor, RoomState } from "../../state/room-state.ts";
+import { tokensOf } from "../../state/usage.ts";
+import { describePreview } from "../../views/preview.ts";
+import { likelyOverruling } from "../../views/queue.ts";
+import { nameTaking } from "../../views/receipt.ts";
+import { VIEW_WORDS } from "../../views/words.ts";
+import type { Keys } from "./keys.ts";
+import { visibleWidth } from "./kit.ts";
+import { clean, fit, joinToFit, spread } from "./text.ts";
+import { accent, dim, warn } from "./theme.ts";
+import { TUI_WORDS } from "./words.ts";
+
+const CROWDED_PERCENT = 80;
+
+export interface FooterFacts {
+  state: RoomState;
+  keys: Keys;
+  draft: string;
+  preview?: Preview;
+  /** An answer to a key, which lasts until the next. */
+  flash?: string;
+}
+
+export function isWorking({ executors }: RoomState): boolean {
+  return [...executors.values()].some(({ turn }) => turn !== undefined);
+}
+
+export function detachableExecutor(state: RoomState): Executor | undefined {
+  return [...state.executors.values()].find((executor) => {
+    const call = runningCall(state, executor);
+    return call?.traits?.detachable && call.startedAt !== undefined && !executor.latch;
+  });
+}
+
+export function placeholderFor(state: RoomState): string {
+  const { placeholder } = TUI_WORDS[state.settings.language];
+  const executors = [...state.executors.values()];
+  if (executors.some(({ question }) => question)) return placeholder.answer;
+  if (executors.some((executor) => executor.latch && (executor.turn || isUnfinished(executor))))
+    return placeholder.held;
+  return isWorking(state) ? placeholder.busy : placeholder.idle;
+}
+
+/** What the keys would do just now, and then the model, its context and what has been spent. */
+export function drawFooter(facts: FooterFacts, width: number): string[] {
+  const inner = width - 2;
+  const hints = facts.flash ? warn(fit(clean(facts.flash), inner)) : drawHints(facts, inner);
+  return [` ${hints}`, ` ${drawFigures(facts.state, inner)}`];
+}
+
+function drawHints({ state, keys, draft, preview }: FooterFacts, width: number): string {
+  const { language } = state.settings;
+  const { does } = TUI_WORDS[language];
+  const working = isWorking(state);
+  if (draft !== "") {
+    const effect = preview ? describePreview(preview, state) : /^!\S/.test(draft) ? does.runsInShell : undefined;
+    const enter = effect && fit(`⏎ ${clean(effect)}`, width);
+    const others = working && preview ? [keys.hint("followUp", does.followUp), keys.hint("sendNow", does.sendNow)] : [];
+    const rest = joinToFit([enter, ...others], width).slice(enter?.length);
+    return enter ? accent(enter) + dim(rest) : "";
+  }
+  const last = state.remarks.get(state.lastRemark ?? "");
+  const other = last && likelyOverruling(state, last);
+  const overrule = other && keys.hint("overrule", does.overrule(nameTaking(other, VIEW_WORDS[language])));
+  const hints = working
+    ? [keys.hint("stop", does.stop), overrule, detachableExecutor(state) && keys.hint("background", does.background)]
+    : [overrule, does.commands, does.files, does.shell, "/help"];
+  return dim(joinToFit(hints, width));
+}
+
+function drawFigures(state: RoomState, width: number): string {
+  const { settings, usage, seat, executors, opening } = state;
+  const words = TUI_WORDS[settings.language];
+  const percent = Math.round((100 * (executors.get(seat ?? MAIN)?.contextTokens ?? 0)) / settings.contextWindow);
+  const tokens = tokensOf(usage.executor) + tokensOf(usage.reception);
+  const cost = usage.executor.cost + usage.reception.cost;
+  const spent = joinToFit(
+    [
+      words.context(percent),
+      cost > 0 && `$${cost.toFixed(cost < 1 ? 3 : 2)}`,
+      tokens > 0 && words.tokens(abridged(tokens)),
+    ],
+    width - 16,
+  );
+  const setup = [
+    seat && words.direct(seat),
+    opening?.models.executor,
+    settings.approve !== "edits" && `approve ${settings.approve}`,
+    settings.mode !== "triage" && `mode ${settings.mode}`,
+  ].map((part) => part && clean(part));
+  const left = dim(joinToFit(setup, width - visibleWidth(spent) - 2));
+  return spread(left, (percent >= CROWDED_PERCENT ? warn : dim)(spent), width);
+}
+
+function abridged(count: number): string {
+  if (count < 1000) return String(count);
+  return count < 1e6 ? `${(count / 1000).toFixed(1)}k` : `${(count / 1e6).toFixed(2)}M`;
+}

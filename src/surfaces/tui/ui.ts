@@ -1,0 +1,42 @@
+import type { Language } from "../../protocol/settings.ts";
+import type { Component } from "./kit.ts";
+
+export interface Choice<Value> {
+  value: Value;
+  label: string;
+  description?: string;
+}
+
+export interface Heading {
+  title: string;
+  /** Lines shown under the title. */
+  detail?: string[];
+  /** What went wrong last time. */
+  trouble?: string;
+}
+
+/** What a local command, or the first run, may do on the screen. Each resolves with undefined if the user backs out. */
+export interface Ui {
+  readonly language: Language;
+  rows(): number;
+  /** Adds a note to the conversation. It is not stored. */
+  print(text: string): void;
+  /** `wary` ignores keys until the question has been on the screen long enough to be seen. */
+  pick<Value>(heading: Heading & { wary?: boolean }, choices: Choice<Value>[]): Promise<Value | undefined>;
+  ask(heading: Heading & { secret?: boolean; initial?: string }): Promise<string | undefined>;
+  wait<Result>(title: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined>;
+  /** Gives a component the whole screen and every key, until it calls `close`. */
+  view(build: (close: () => void, redraw: () => void) => Component): Promise<void>;
+  /** Ends the conversation on this screen. */
+  leave(): void;
+}
+
+/** A slash command that the terminal runs by itself. */
+export interface LocalCommand {
+  name: string;
+  args?: string;
+  help: Record<Language, string>;
+  /** It only gives a screen to the room's command of that name: with arguments, the words go to the room. */
+  bareOnly?: boolean;
+  run(rest: string, ui: Ui): void | Promise<void>;
+}

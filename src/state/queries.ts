@@ -1,6 +1,7 @@
 import type { ExecutorName, RemarkId, StepId } from "../protocol/ids.ts";
 import type { Entry } from "../protocol/inbox.ts";
 import { textOf } from "../protocol/model.ts";
+import { headline } from "../protocol/text.ts";
 import type { Call, Executor, Remark, RoomState } from "./room-state.ts";
 
 function known<Value>(value: Value | undefined, what: string): Value {
@@ -32,8 +33,10 @@ export function jobsOf(state: RoomState, executor: Executor): Call[] {
   return callsOwnedBy(state, executor).filter((call) => call.isJob);
 }
 
-export function titleOf(call: Call): string {
-  return call.traits?.title ?? call.toolCall.tool;
+/** A call that was never inspected goes by its tool and its first argument. */
+export function titleOf({ traits, toolCall }: Call): string {
+  const subject = Object.values(toolCall.args).find((value) => typeof value === "string");
+  return traits?.title ?? headline(`${toolCall.tool} ${subject ?? ""}`, 200);
 }
 
 /** The call's own clock: how long it has run, time spent frozen aside. */

@@ -2,7 +2,7 @@
 import { UserError } from "../protocol/errors.ts";
 import { EXIT } from "../surfaces/exit-status.ts";
 import { printable } from "../surfaces/printable.ts";
-import { buildCli } from "./cli.ts";
+import { buildCli } from "./cli/index.ts";
 
 try {
   await buildCli().parseAsync();

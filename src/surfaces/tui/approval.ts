@@ -9,7 +9,7 @@ import { Gate } from "./gate.ts";
 import type { Action } from "./keys.ts";
 import { matchesKey } from "./kit.ts";
 import type { Screen } from "./screen.ts";
-import { fit, hang, spread, wrap } from "./text.ts";
+import { clip, hang, spread, wrap } from "./text.ts";
 import { accent, bold, dim, plain, warn } from "./theme.ts";
 
 const DECISIONS = { allow: "once", always: "always", deny: "deny" } as const satisfies Partial<
@@ -75,7 +75,7 @@ export class ApprovalCard {
     const space = Math.max(2, rows - title.length - options.length - 3);
     const hidden = `… ${words.moreLines(body.length - space + 1)} (${keys.hint("expand", words.does.expand) ?? ""})`;
     const shown = body.length <= space ? body : [...body.slice(0, space - 1), warn(hidden)];
-    const help = live && !drafting ? dim(fit(words.approval.choose, inner)) : "";
+    const help = live && !drafting ? dim(clip(words.approval.choose, inner)) : "";
     return hang([...title, ...shown, "", ...options, help], ` ${warn("▌")} `, ` ${warn("▌")} `);
   }
 

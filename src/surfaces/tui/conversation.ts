@@ -10,7 +10,7 @@ import type { ScrollView } from "./kit.ts";
 import { Log } from "./log.ts";
 import { masthead, type Screen, type Tenant } from "./screen.ts";
 import { drawStrip, FRAME_MS } from "./strip.ts";
-import { clean, fit, hang, oneLine, shortPath, wrap } from "./text.ts";
+import { clean, clip, hang, oneLine, shortPath, wrap } from "./text.ts";
 import { accent, dim, reception } from "./theme.ts";
 
 /** A preview waits for a gap in the typing, so that it never stands between a key and its echo. */
@@ -194,7 +194,7 @@ export class Conversation implements Tenant {
     const lines = this.#options.introduction?.(this.language) ?? [this.#screen.words.tagline];
     return [
       "",
-      fit(`${masthead()}  ${dim(shortPath(opening?.workspace ?? ""))}`, width),
+      clip(`${masthead()}  ${dim(shortPath(opening?.workspace ?? ""))}`, width),
       ...lines.flatMap((line) => hang(wrap(clean(line), width - 4, dim), "   ")),
     ];
   }

@@ -1,7 +1,7 @@
 import { spelledOut } from "../printable.ts";
 import { Gate } from "./gate.ts";
 import { type Component, CURSOR_MARKER, fuzzyFilter, getKeybindings, Input, matchesKey, SelectList } from "./kit.ts";
-import { clean, fit, hang, oneLine, spread, wrap } from "./text.ts";
+import { clean, clip, hang, oneLine, spread, wrap } from "./text.ts";
 import { accent, bad, bold, dim, LIST_THEME } from "./theme.ts";
 import type { Choice, Heading } from "./ui.ts";
 import type { TuiWords } from "./words.ts";
@@ -29,7 +29,7 @@ function framed({ title, detail = [], trouble }: Heading, body: string[], help: 
     ...body,
   ];
   const rule = dim("─".repeat(width));
-  return [rule, ...hang(lines, " "), rule, dim(fit(` ${help}`, width))];
+  return [rule, ...hang(lines, " "), rule, dim(clip(` ${help}`, width))];
 }
 
 function newInput(): Input {

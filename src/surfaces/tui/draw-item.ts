@@ -6,7 +6,7 @@ import { VIEW_WORDS } from "../../views/words.ts";
 import { diffStat, drawDiff, rowsOf } from "./diff.ts";
 import type { Keys } from "./keys.ts";
 import { visibleWidth } from "./kit.ts";
-import { clean, fit, hang, oneLine, spread, wrap } from "./text.ts";
+import { clean, clip, hang, oneLine, spread, wrap } from "./text.ts";
 import { accent, bad, bold, dim, good, type Paint, plain, reception, struck, warn } from "./theme.ts";
 import { TUI_WORDS } from "./words.ts";
 
@@ -148,7 +148,7 @@ function drawOutput({ state, text }: CallItem, width: number, pen: Pen): string[
   const shown = lines.slice(-count).flatMap((line) => {
     if (pen.unfolded || state === "failed")
       return wrap(clean(line.slice(0, pen.unfolded ? undefined : width * 4)), width - 2);
-    return fit(clean(line.slice(0, width * 4)), width - 2);
+    return clip(clean(line.slice(0, width * 4)), width - 2);
   });
   return [...(isLive ? [] : foldMark(lines.length - count, pen)), ...shown.map((line) => dim(`│ ${line}`))];
 }

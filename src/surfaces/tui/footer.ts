@@ -9,7 +9,7 @@ import { nameTaking } from "../../views/receipt.ts";
 import { VIEW_WORDS } from "../../views/words.ts";
 import type { Keys } from "./keys.ts";
 import { visibleWidth } from "./kit.ts";
-import { clean, fit, joinToFit, spread } from "./text.ts";
+import { clean, clip, joinToFit, spread } from "./text.ts";
 import { accent, dim, warn } from "./theme.ts";
 import { TUI_WORDS } from "./words.ts";
 
@@ -47,7 +47,7 @@ export function placeholderFor(state: RoomState): string {
 /** What the keys would do just now, and then the model, its context and what has been spent. */
 export function drawFooter(facts: FooterFacts, width: number): string[] {
   const inner = width - 2;
-  const hints = facts.flash ? warn(fit(clean(facts.flash), inner)) : drawHints(facts, inner);
+  const hints = facts.flash ? warn(clip(clean(facts.flash), inner)) : drawHints(facts, inner);
   return [` ${hints}`, ` ${drawFigures(facts.state, inner)}`];
 }
 
@@ -57,7 +57,7 @@ function drawHints({ state, keys, draft, preview }: FooterFacts, width: number):
   const working = isWorking(state);
   if (draft !== "") {
     const effect = preview ? describePreview(preview, state) : /^!\S/.test(draft) ? does.runsInShell : undefined;
-    const enter = effect && fit(`⏎ ${clean(effect)}`, width);
+    const enter = effect && clip(`⏎ ${clean(effect)}`, width);
     const others = working && preview ? [keys.hint("followUp", does.followUp), keys.hint("sendNow", does.sendNow)] : [];
     const rest = joinToFit([enter, ...others], width).slice(enter?.length);
     return enter ? accent(enter) + dim(rest) : "";

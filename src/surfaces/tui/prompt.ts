@@ -1,7 +1,7 @@
 import type { Draft } from "../../protocol/commands.ts";
 import { printable } from "../printable.ts";
 import { CURSOR_MARKER, Editor, type TUI } from "./kit.ts";
-import { clean, fit } from "./text.ts";
+import { clean, clip } from "./text.ts";
 import { accent, dim, LIST_THEME } from "./theme.ts";
 
 const PASTE_START = "\x1b[200~";
@@ -60,7 +60,7 @@ export class Prompt extends Editor {
 
   draw(width: number, placeholder: string): string[] {
     const lines = this.render(width);
-    const first = this.isEmpty ? CURSOR_MARKER + dim(fit(placeholder, width - GUTTER - 1)) : lines[1]?.slice(GUTTER);
+    const first = this.isEmpty ? CURSOR_MARKER + dim(clip(placeholder, width - GUTTER - 1)) : lines[1]?.slice(GUTTER);
     return width > 2 * GUTTER ? lines.with(1, ` ${accent("›")} ${first}`) : lines;
   }
 

@@ -12,14 +12,14 @@ export function clean(text: string): string {
 }
 
 /** Cuts a line that is safe already. */
-export function fit(line: string, width: number): string {
+export function clip(line: string, width: number): string {
   if (visibleWidth(line) <= width) return line;
   return `${sliceByColumn(line, 0, Math.max(0, width - 1), true)}…${line.includes("\x1b") ? "\x1b[0m" : ""}`;
 }
 
 /** The start of anyone's text, as one line. */
 export function oneLine(text: string, width: number): string {
-  return fit(headline(clean(text.slice(0, 2000)), Math.max(MIN_WIDTH, width * 2)), width);
+  return clip(headline(clean(text.slice(0, 2000)), Math.max(MIN_WIDTH, width * 2)), width);
 }
 
 /** Wraps text that is safe already. */
@@ -33,9 +33,9 @@ export function hang(lines: readonly string[], first: string, rest = " ".repeat(
 
 /** One part at each edge. The left gives way. */
 export function spread(left: string, right: string, width: number): string {
-  if (right === "") return fit(left, width);
-  const shown = fit(left, Math.max(MIN_WIDTH, width - visibleWidth(right) - 2));
-  return fit(shown + " ".repeat(Math.max(2, width - visibleWidth(shown) - visibleWidth(right))) + right, width);
+  if (right === "") return clip(left, width);
+  const shown = clip(left, Math.max(MIN_WIDTH, width - visibleWidth(right) - 2));
+  return clip(shown + " ".repeat(Math.max(2, width - visibleWidth(shown) - visibleWidth(right))) + right, width);
 }
 
 export function padTo(text: string, width: number): string {
@@ -47,7 +47,7 @@ export function joinToFit(parts: (string | false | undefined)[], width: number):
   return parts
     .filter((part): part is string => Boolean(part))
     .reduce((line, part) => {
-      if (line === "") return fit(part, width);
+      if (line === "") return clip(part, width);
       return visibleWidth(line) + 3 + visibleWidth(part) <= width ? `${line} · ${part}` : line;
     }, "");
 }

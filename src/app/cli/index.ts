@@ -1,14 +1,15 @@
-import { Command, InvalidArgumentError, Option } from "commander";
-import manifest from "../../package.json" with { type: "json" };
-import { APIS } from "../models/endpoint.ts";
-import { APPROVE_LEVELS, DELIVERIES, MODES } from "../protocol/settings.ts";
-import { EXIT } from "../surfaces/exit-status.ts";
-import type { Flags } from "./session.ts";
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(text);
-}
+import { Command, Option } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
+import { APIS } from "../../models/endpoint.ts";
+import { APPROVE_LEVELS, DELIVERIES, MODES } from "../../protocol/settings.ts";
+import { EXIT } from "../../surfaces/exit-status.ts";
+import type { Flags } from "../session.ts";
+import { addAcpCommands } from "./acp.ts";
+import { addSetupCommands } from "./setup.ts";
+import { addTimelineCommands } from "./timeline.ts";
+import { addTriageCommands } from "./triage.ts";
+import { wholeNumber } from "./values.ts";
+import { addWebCommands } from "./web.ts";
 
 /** Each command's code is loaded only when it runs. */
 export function buildCli(): Command {
@@ -35,42 +36,24 @@ export function buildCli(): Command {
   const flags = (): Flags => posy.opts();
 
   posy.action(async ({ print }: { print?: string }) => {
-    if (print === undefined) await (await import("./commands/talk.ts")).runTalk(flags());
-    else await (await import("./commands/print.ts")).runPrint(print, flags());
+    if (print === undefined) await (await import("../commands/talk.ts")).runTalk(flags());
+    else await (await import("../commands/print.ts")).runPrint(print, flags());
   });
 
   posy
     .command("demo")
     .description("a practice room with a scripted model: needs no key")
-    .action(async () => (await import("./commands/demo.ts")).runDemo(flags()));
+    .action(async () => (await import("../commands/demo.ts")).runDemo(flags()));
 
   posy
     .command("rpc")
     .description("commands in and events out, as JSON Lines")
-    .action(async () => (await import("./commands/rpc.ts")).runRpc(flags()));
+    .action(async () => (await import("../commands/rpc.ts")).runRpc(flags()));
 
-  posy
-    .command("triage")
-    .description("read {text, context} lines and write verdicts, offline")
-    .action(async () => {
-      const [{ runTriage }, { userTriage }, { posyHome }] = await Promise.all([
-        import("./commands/triage.ts"),
-        import("./triage.ts"),
-        import("./home.ts"),
-      ]);
-      await runTriage(userTriage(posyHome(process.env), console.error));
-    });
-
-  posy
-    .command("eval")
-    .description("score triage on case files, beside a language model if one is named")
-    .argument("<files...>", "case files, such as your corrections")
-    .option("--systems <names>", "some of rules,embedded,offline,model,cascade")
-    .option("--sample <count>", "take this many cases, evenly spaced", wholeNumber)
-    .option("--json", "print the figures as JSON")
-    .action(async (files: string[], options: object) =>
-      (await import("./commands/eval.ts")).runEval(files, { ...flags(), ...options }),
-    );
-
+  addSetupCommands(posy, flags);
+  addTimelineCommands(posy, flags);
+  addWebCommands(posy, flags);
+  addAcpCommands(posy, flags);
+  addTriageCommands(posy, flags);
   return posy;
 }

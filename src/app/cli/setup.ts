@@ -1,0 +1,4 @@
+import type { Command } from "commander";
+import type { Flags } from "../session.ts";
+
+export function addSetupCommands(_posy: Command, _flags: () => Flags): void {}

@@ -1,0 +1,64 @@
+/** How to run an agent, and what to tell a user for whom it does not run. */
+export interface Launch {
+  /** What the user knows it as. */
+  title: string;
+  protocol: "acp" | "pi";
+  /** The program, then its arguments. */
+  command: [string, ...string[]];
+  /** The npm package that provides the program. */
+  package?: string;
+  /** Where the program is only an adapter: the program that the agent's users already have. */
+  adapts?: string;
+  signIn?: string;
+}
+
+export const PRESETS: Record<string, Launch> = {
+  claude: {
+    title: "Claude Code",
+    protocol: "acp",
+    command: ["claude-agent-acp"],
+    package: "@agentclientprotocol/claude-agent-acp@0.117.1",
+    adapts: "claude",
+    signIn: "run `claude` and type /login, or set ANTHROPIC_API_KEY",
+  },
+  codex: {
+    title: "Codex",
+    protocol: "acp",
+    command: ["codex-acp"],
+    package: "@agentclientprotocol/codex-acp@2.14.1",
+    adapts: "codex",
+    signIn: "run `codex login`",
+  },
+  gemini: {
+    title: "Gemini CLI",
+    protocol: "acp",
+    command: ["gemini", "--acp"],
+    package: "@google/gemini-cli@0.72.0",
+    signIn: "run `gemini` and type /auth, or set GEMINI_API_KEY",
+  },
+  qwen: {
+    title: "Qwen Code",
+    protocol: "acp",
+    command: ["qwen", "--acp"],
+    package: "@qwen-code/qwen-code@0.24.4",
+    signIn: "run `qwen` and type /auth",
+  },
+  opencode: {
+    title: "opencode",
+    protocol: "acp",
+    command: ["opencode", "acp"],
+    package: "opencode-ai@1.19.5",
+    signIn: "run `opencode auth login`",
+  },
+  pi: {
+    title: "Pi",
+    protocol: "pi",
+    command: ["pi", "--mode", "rpc"],
+    package: "@earendil-works/pi-coding-agent@1.11.0",
+    signIn: "run `pi` and type /login, or set a provider's key",
+  },
+};
+
+export function installCommand(launch: Launch): string {
+  return `npm install -g ${launch.package}`;
+}

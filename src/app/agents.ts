@@ -1,0 +1,28 @@
+import { type Launch, PRESETS } from "../agents/presets.ts";
+import { BASE_URL_KEY_VARIABLE } from "../models/keys.ts";
+import type { Agent } from "../protocol/agent.ts";
+
+export { type InstalledAgent, installedAgents } from "../agents/installed.ts";
+
+export const AGENT_NAMES = Object.keys(PRESETS);
+
+export interface AgentOptions {
+  /** The user's whole environment: an agent needs its provider's key. */
+  env: NodeJS.ProcessEnv;
+  /** Commands by the names that the user gave them. These come before the presets. */
+  custom?: Record<string, string>;
+}
+
+/** A name of the user's, a preset, or else a command that speaks ACP. What is wrong with it shows when it starts. */
+export function findAgent(nameOrCommand: string, { env, custom = {} }: AgentOptions): Agent {
+  const title = nameOrCommand.trim();
+  const own = new Map(Object.entries(custom)).get(title);
+  const preset = own === undefined ? new Map(Object.entries(PRESETS)).get(title.toLowerCase()) : undefined;
+  const launch: Launch = preset ?? { title, protocol: "acp", command: ["/bin/sh", "-c", own ?? title] };
+  return {
+    async start(context) {
+      const { startAgent } = await import("../agents/start.ts");
+      return startAgent(launch, { ...env, [BASE_URL_KEY_VARIABLE]: undefined }, context);
+    },
+  };
+}

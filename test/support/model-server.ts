@@ -55,19 +55,19 @@ export interface ModelServer {
 }
 
 /** A scripted model on loopback, as strict as the real ones about the shape of a conversation. */
-export async function startModelServer(script: Script): Promise<ModelServer> {
+export async function startModelServer(script: Script, dialects = DIALECTS): Promise<ModelServer> {
   const requests: SeenRequest[] = [];
   const violations: string[] = [];
   let replies = 0;
 
   const server = createServer(async (incoming, response) => {
-    const api = APIS.find((name) => DIALECTS[name].path === incoming.url?.split("?")[0]);
+    const api = APIS.find((name) => dialects[name].path === incoming.url?.split("?")[0]);
     const raw = await readText(incoming).catch(() => undefined);
     const at = performance.now();
     if (raw === undefined) return;
     if (!api) return refuse(response, { status: 404, message: "Not found" });
     try {
-      const request = see(api, JSON.parse(raw), incoming.headers, at);
+      const request = see(api, dialects[api], JSON.parse(raw), incoming.headers, at);
       requests.push(request);
       response.on("close", () => {
         request.closed = !response.writableEnded;
@@ -75,7 +75,7 @@ export async function startModelServer(script: Script): Promise<ModelServer> {
       checkConversation(request.entries);
       const reply = await script(request);
       if ("status" in reply) refuse(response, reply);
-      else stream(response, DIALECTS[api], reply, request.model, ++replies);
+      else stream(response, dialects[api], reply, request.model, ++replies);
     } catch (error) {
       violations.push((error as Error).message);
       refuse(response, { status: 400, message: (error as Error).message });
@@ -85,22 +85,22 @@ export async function startModelServer(script: Script): Promise<ModelServer> {
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   return {
-    url: (api = "openai-completions") => origin + DIALECTS[api].base,
+    url: (api = "openai-completions") => origin + dialects[api].base,
     requests,
     violations,
     close: () => new Promise((closed) => server.close(() => closed()).closeAllConnections()),
   };
 }
 
-function see(api: Api, body: Json, headers: IncomingHttpHeaders, at: number): SeenRequest {
-  const all = DIALECTS[api].read(body);
+function see(api: Api, dialect: Dialect, body: Json, headers: IncomingHttpHeaders, at: number): SeenRequest {
+  const all = dialect.read(body);
   const textOf = (role: Entry["role"]) => all.flatMap((entry) => (entry.role === role ? [entry.text] : [])).join("\n");
   return {
     api,
     model: body.model,
     body,
     headers,
-    tools: (body.tools ?? []).map((tool: Json) => tool.name ?? tool.function.name),
+    tools: (body.tools ?? []).map((tool: Json) => tool.name ?? tool.function?.name ?? tool.type),
     system: textOf("system"),
     entries: all.filter((entry) => entry.role !== "system"),
     userText: textOf("user"),

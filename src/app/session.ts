@@ -1,67 +1,101 @@
 import { constants } from "node:os";
-import { chooseModels, KEY_VARIABLES, type ModelChoice, type Models } from "../models/index.ts";
+import { chooseModels, KEY_VARIABLES, type Models } from "../models/index.ts";
+import type { McpServerSettings } from "../project/schema.ts";
 import { UserError } from "../protocol/errors.ts";
 import type { JournalEvent } from "../protocol/events.ts";
 import type { Settings } from "../protocol/settings.ts";
 import type { Room } from "../state/room.ts";
 import { printable } from "../surfaces/printable.ts";
 import type { LoadableTriage } from "../triage/index.ts";
-import { posyHome } from "./home.ts";
+import { type Configuration, configure, type Flags, modelChoice } from "./configuration.ts";
 import { openRoom, type RoomOptions } from "./open-room.ts";
 import { userTriage } from "./triage.ts";
 
-export interface Flags extends ModelChoice, Partial<Pick<Settings, "approve" | "mode" | "delivery">> {
-  room?: string;
-  guard?: "on" | "off";
-}
+export type { Flags } from "./configuration.ts";
 
 export interface Session {
   room: Room;
   history: JournalEvent[];
   /** Not yet loaded: each surface chooses whether to wait for that. */
   triage: LoadableTriage;
+  configuration: Configuration;
 }
 
-export const HOW_TO_ADD_A_MODEL = `No model is set up. Set a provider's key (${KEY_VARIABLES.slice(0, 4).join(", ")}, …), or name a server of your own: --base-url http://localhost:8080/v1 --model NAME`;
+/** Whatever is left out comes from the options, the settings and this process. Given `models` are fixed. */
+export interface SessionOptions extends Partial<RoomOptions> {
+  /** Rooms in one process can share one. */
+  triage?: LoadableTriage;
+  /** Servers to start beside those of the settings. */
+  mcpServers?: Record<string, McpServerSettings>;
+  /** For the practice room: none of the user's or the project's instructions, skills, servers or agents. */
+  bare?: boolean;
+  /** By default, standard error. */
+  warn?(message: string): void;
+}
+
+export const HOW_TO_ADD_A_MODEL = `No model is set up. Run posy in a terminal to set one up, or set a provider's key (${KEY_VARIABLES.slice(0, 4).join(", ")}, …), or name a server of your own: --base-url http://localhost:8080/v1 --model NAME`;
 
 export function warn(message: string): void {
   process.stderr.write(`posy: ${printable(message)}\n`);
 }
 
+/** Undefined when no model is set up. */
+export function modelsOf(configuration: Configuration): Promise<Models | undefined> {
+  return chooseModels(modelChoice(configuration), configuration.env);
+}
+
 export async function requireModels(flags: Flags): Promise<Models> {
-  const models = await chooseModels(flags, process.env);
-  if (!models) throw new UserError(`${HOW_TO_ADD_A_MODEL}\nTo try Posy without one, run: posy demo`);
-  return models;
+  return (await modelsOf(await configure(flags))) ?? noModel();
+}
+
+/** Opens a room as the options and the settings say. It touches nothing of the process's, and the caller closes it. */
+export async function openSession(flags: Flags, options: SessionOptions = {}): Promise<Session> {
+  const configuration = await configure({ ...flags, room: options.name ?? flags.room }, options);
+  const { home, name, workspace, env } = configuration;
+  const triage = options.triage ?? userTriage(home, options.warn ?? warn);
+  const { room, history } = await openRoom({
+    ...options,
+    ...{ home, name, workspace, env, triage },
+    models: options.models ?? (await modelsOf(configuration)) ?? noModel(),
+    settings: { ...roomSettings(configuration), ...options.settings },
+  });
+  return { room, history, triage, configuration };
 }
 
 /** Opens a room for this process, lends it to a surface, and closes it however the process comes to end. */
-export async function withRoom(
+export async function withRoom<Result>(
   flags: Flags,
-  options: Pick<RoomOptions, "models"> & Partial<RoomOptions>,
-  use: (session: Session) => Promise<void>,
-): Promise<void> {
-  const home = posyHome(process.env);
-  const triage = userTriage(home, warn);
-  const { approve, mode, delivery, guard } = flags;
-  const { room, history } = await openRoom({
-    home,
-    name: flags.room,
-    workspace: process.cwd(),
-    env: process.env,
-    triage,
-    ...options,
-    settings: { approve, mode, delivery, guard: guard && guard === "on", ...options.settings },
-  });
-
-  const exitAfterClosing = (signal: keyof typeof constants.signals) => (): void => {
-    void room.close().then(() => process.exit(128 + constants.signals[signal]));
+  options: SessionOptions,
+  use: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const session = await openSession(flags, options);
+  const exitAfterClosing = (signal: keyof typeof constants.signals): void => {
+    void session.room.close().then(() => process.exit(128 + constants.signals[signal]));
   };
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.once(signal, exitAfterClosing(signal));
-  process.stdout.on("error", exitAfterClosing("SIGPIPE"));
+  const onBrokenPipe = (): void => exitAfterClosing("SIGPIPE");
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  for (const signal of signals) process.once(signal, exitAfterClosing);
+  process.stdout.on("error", onBrokenPipe);
 
   try {
-    await use({ room, history, triage });
+    return await use(session);
   } finally {
-    await room.close();
+    await session.room.close();
+    for (const signal of signals) process.off(signal, exitAfterClosing);
+    process.stdout.off("error", onBrokenPipe);
+    // What is written after the room has closed may still meet a closed pipe.
+    process.stdout.off("error", ignore).on("error", ignore);
   }
+}
+
+function ignore(): void {}
+
+function noModel(): never {
+  throw new UserError(`${HOW_TO_ADD_A_MODEL}\nTo try Posy without one, run: posy demo`);
+}
+
+function roomSettings({ settings }: Configuration): Partial<Settings> {
+  const { approve, mode, delivery, guard, effort, language = "auto" } = settings;
+  const speech = language === "auto" ? { languageFixed: false } : { language, languageFixed: true };
+  return { approve, mode, delivery, guard, effort, ...speech };
 }

@@ -23,6 +23,9 @@ const SECRET_VARIABLES = new Set([
   "AZURE_OPENAI_API_KEY",
   "GOOGLE_API_KEY",
   "OPENAI_ADMIN_KEY",
+  // These let their holder speak to a room.
+  "POSY_LINK",
+  "POSY_NOTICE_TOKEN",
 ]);
 
 /** The values of the providers' keys, to keep out of the journal, and the environment without them, for commands. */

@@ -1,0 +1,47 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { mkdir, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { messageOf, UserError } from "../protocol/errors.ts";
+
+const MAX_BYTES = 2 ** 20;
+const UTF16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+
+/** A small file that a user wrote, without its byte-order mark. Undefined when there is none. */
+export function readUserFile(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    // Reading a pipe or a device would never end.
+    if (!stats.isFile()) throw new Error("it is not a file");
+    if (stats.size > MAX_BYTES) throw new Error("it is over 1 MB");
+    const bytes = readFileSync(path);
+    return new TextDecoder(UTF16_MARKS[bytes.toString("hex", 0, 2)]).decode(bytes);
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw new UserError(`Cannot read ${path}: ${messageOf(error)}.`);
+  }
+}
+
+/** Wholly old or wholly new, and for its owner alone. A link, as into a repository of dotfiles, stays a link. */
+export async function writeUserFile(path: string, text: string): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const draft = `${target}.${randomBytes(4).toString("hex")}.tmp`;
+  try {
+    await mkdir(dirname(target), { recursive: true, mode: 0o700 });
+    await writeFile(draft, text, { mode: 0o600, flush: true });
+    await rename(draft, target);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => {});
+    throw new UserError(`Cannot write ${path}: ${messageOf(error)}.`);
+  }
+}
+
+/** The folders from the top of the workspace's git repository down to the workspace. Outside git, the workspace. */
+export function projectFolders(workspace: string): string[] {
+  const folders: string[] = [];
+  for (let folder = workspace; ; folder = dirname(folder)) {
+    folders.unshift(folder);
+    if (existsSync(join(folder, ".git"))) return folders;
+    if (folder === dirname(folder)) return [workspace];
+  }
+}

@@ -1,4 +1,4 @@
-import type { CallOutcome, EventOf, RoomEvent } from "../protocol/events.ts";
+import type { CallOutcome, EventOf, ReplyFormat, RoomEvent } from "../protocol/events.ts";
 import type { ExecutorName, RemarkId, StepId } from "../protocol/ids.ts";
 import { textOf } from "../protocol/model.ts";
 import type { Consent } from "../protocol/tool.ts";
@@ -16,11 +16,13 @@ export interface RemarkItem extends Placed {
   kind: "remark";
   id: RemarkId;
   text: string;
-  answers: { text: string; by: "room" | "model" }[];
+  answers: { text: string; by: "room" | "model"; format?: ReplyFormat }[];
   /** Set while reception is answering: what its model has written so far. */
   answering?: string;
   /** It is held for a later turn. */
   held?: boolean;
+  /** The latest output of the user's own `!command`, while it runs. */
+  output?: string;
 }
 
 /** An executor's words. `dropped` ones were cut off, and no model sees them again. */
@@ -63,12 +65,20 @@ export interface Transcript {
   /** Model requests in flight, and calls that have not ended. */
   requests: Map<StepId, { executor: ExecutorName; prose?: ProseItem }>;
   calls: Map<StepId, CallItem>;
+  shells: Map<StepId, RemarkItem>;
   /** The time of the latest journal event, which stands in for a live event's. */
   at: number;
 }
 
 export function transcriptOf(events: Iterable<RoomEvent> = []): Transcript {
-  const transcript: Transcript = { items: [], remarks: new Map(), requests: new Map(), calls: new Map(), at: 0 };
+  const transcript: Transcript = {
+    items: [],
+    remarks: new Map(),
+    requests: new Map(),
+    calls: new Map(),
+    shells: new Map(),
+    at: 0,
+  };
   for (const event of events) evolveTranscript(transcript, event);
   return transcript;
 }
@@ -123,8 +133,16 @@ function evolveRemarks(transcript: Transcript, event: RoomEvent): (Item | undefi
     case "reply-delta":
       return item?.answering === undefined ? [] : [change(item, { answering: item.answering + event.text })];
     case "reply":
-      item?.answers.push({ text: event.text, by: event.by });
+      item?.answers.push({ text: event.text, by: event.by, format: event.format });
       return [change(item, { answering: item?.answering === undefined ? undefined : "" })];
+    case "shell-started":
+      if (item) transcript.shells.set(event.step, item);
+      return [change(item, { output: "" })];
+    case "output":
+      return [change(transcript.shells.get(event.step), { output: event.tail })];
+    case "shell-ended":
+      transcript.shells.delete(event.step);
+      return [change(item, { output: undefined })];
     case "answered":
       return [change(item, { answering: undefined })];
     default:

@@ -29,9 +29,11 @@ export function commandHelp(local: LocalCommand[], language: Language): CommandH
 export class Completion implements AutocompleteProvider {
   readonly #state: () => RoomState;
   readonly #commands: LocalCommand[];
+  readonly #onCompleted: (text: string) => void;
   #files: { at: number; list: Promise<string[]> } | undefined;
 
-  constructor(state: () => RoomState, commands: LocalCommand[]) {
+  constructor(state: () => RoomState, commands: LocalCommand[], onCompleted: (text: string) => void) {
+    this.#onCompleted = onCompleted;
     this.#state = state;
     this.#commands = commands;
   }
@@ -76,6 +78,7 @@ export class Completion implements AutocompleteProvider {
     { value }: AutocompleteItem,
     prefix: string,
   ): { lines: string[]; cursorLine: number; cursorCol: number } {
+    this.#onCompleted(value);
     const line = lines[cursorLine] ?? "";
     const start = line.slice(0, column - prefix.length);
     const done = `${start}${prefix.startsWith("@") && !value.startsWith("@") && /\S$/.test(start) ? " " : ""}${value} `;

@@ -2,12 +2,13 @@ import type { CommandOf, Draft } from "../../protocol/commands.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Room } from "../../state/room.ts";
 import { ApprovalCard } from "./approval.ts";
+import { Attaching } from "./attaching.ts";
 import { Completion } from "./completion.ts";
 import { detachableExecutor, isWorking } from "./footer.ts";
-import { showHelp } from "./help.ts";
 import type { Action } from "./keys.ts";
 import { isKeyRepeat, matchesKey } from "./kit.ts";
-import { Prompt } from "./prompt.ts";
+import { withOwnCommands } from "./own-commands.ts";
+import type { Outgoing } from "./prompt.ts";
 import { Remarks } from "./remarks.ts";
 import type { Screen } from "./screen.ts";
 import type { LocalCommand } from "./ui.ts";
@@ -28,7 +29,6 @@ export interface Surroundings {
 
 /** Turns keys into edits of the draft and commands to the room. */
 export class Controls {
-  readonly prompt: Prompt;
   readonly remarks: Remarks;
   readonly approval: ApprovalCard;
   /** An answer to the last key. */
@@ -36,6 +36,7 @@ export class Controls {
   readonly #screen: Screen;
   readonly #room: Room;
   readonly #around: Surroundings;
+  readonly #attaching: Attaching;
   readonly #commands: LocalCommand[];
   readonly #escKeepsQueue: boolean;
   #askedToLeave = false;
@@ -45,25 +46,26 @@ export class Controls {
     this.#room = room;
     this.#around = around;
     this.#escKeepsQueue = escKeepsQueue;
-    this.#commands = [
-      {
-        name: "help",
-        help: { en: "keys and commands", zh: "按键和命令" },
-        run: () => showHelp(screen, this.#commands),
-      },
-      ...commands,
-      { name: "quit", help: { en: "leave Posy", zh: "退出 Posy" }, run: () => screen.leave() },
-      { name: "exit", help: { en: "leave Posy", zh: "退出 Posy" }, run: () => screen.leave() },
-    ];
-    this.prompt = new Prompt(screen.tui);
-    this.prompt.setAutocompleteProvider(new Completion(() => room.snapshot().state, this.#commands));
-    this.prompt.onSubmit = (text) => this.#submit(this.prompt.draftOf(text));
-    this.remarks = new Remarks(room, this.prompt, screen);
+    this.#commands = withOwnCommands(commands, screen, room);
+    this.#attaching = new Attaching(screen, room, (message) => {
+      this.flash = message;
+    });
+    const { prompt } = screen;
+    prompt.setAutocompleteProvider(
+      new Completion(
+        () => room.snapshot().state,
+        this.#commands,
+        (text) => this.#attaching.fromPath(text),
+      ),
+    );
+    prompt.onPaste = (text) => this.#attaching.fromPath(text);
+    prompt.onSubmit = (text) => this.submit(prompt.outgoing(text));
+    this.remarks = new Remarks(room, screen);
     this.approval = new ApprovalCard(screen, room);
   }
 
   handleInput(data: string): void {
-    const { prompt } = this;
+    const { prompt } = this.#screen;
     const confirmsLeaving = this.#askedToLeave;
     [this.flash, this.#askedToLeave] = [undefined, false];
     const action = this.#screen.keys.actionOf(data);
@@ -86,9 +88,9 @@ export class Controls {
 
   /** False if the action means nothing just now, which leaves its key to the editor. */
   #perform(action: Action, data: string, confirmsLeaving: boolean): boolean {
-    const { prompt, remarks } = this;
+    const { remarks } = this;
     const { state } = this.#room.snapshot();
-    const { words } = this.#screen;
+    const { prompt, words } = this.#screen;
     const atWork = !state.idle || state.calls.size > 0;
     switch (action) {
       case "stop":
@@ -127,8 +129,12 @@ export class Controls {
       case "externalEditor":
         this.#attempt(async () => {
           const { editExternally } = await import("./external-editor.ts");
-          prompt.replace(await editExternally(this.#screen, prompt.draftOf().text));
+          const draft = prompt.draftOf();
+          prompt.replace({ ...draft, text: await editExternally(this.#screen, draft.text) });
         });
+        return true;
+      case "pasteImage":
+        this.#attempt(() => this.#attaching.fromClipboard());
         return true;
       case "clear":
         if (!prompt.isEmpty) this.#clearDraft();
@@ -162,22 +168,24 @@ export class Controls {
 
   /** Up brings it back. */
   #clearDraft(): void {
-    this.prompt.addToHistory(this.prompt.getExpandedText());
-    this.prompt.setText("");
+    const { prompt } = this.#screen;
+    prompt.addToHistory(prompt.getExpandedText());
+    prompt.setText("");
   }
 
   #submitAs(how: Pick<CommandOf<"say">, "as" | "now">): void {
-    const draft = this.prompt.draftOf();
-    this.prompt.setText("");
-    this.#submit(draft, how);
+    const draft = this.#screen.prompt.outgoing();
+    this.#screen.prompt.setText("");
+    // A command is a command by whichever key it is sent.
+    this.submit(draft, /^!|^\/[a-z]+(\s|$)/.test(draft.text) ? undefined : how);
   }
 
-  #submit(draft: Draft, how?: Pick<CommandOf<"say">, "as" | "now">): void {
+  submit(draft: Outgoing, how?: Pick<CommandOf<"say">, "as" | "now">): void {
     if (draft.text === "") return;
     const local = this.#localCommand(draft);
     if (local) this.#attempt(async () => local.run(draft.text.slice(local.name.length + 1).trim(), this.#screen));
     else this.remarks.say(draft, how);
-    this.prompt.addToHistory(draft.text);
+    this.#screen.prompt.addToHistory(draft.text);
     this.#around.said();
   }
 

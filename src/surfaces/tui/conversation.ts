@@ -7,10 +7,11 @@ import { evolveTranscript, type RemarkItem, type Transcript, transcriptOf } from
 import { type ControlOptions, Controls } from "./controls.ts";
 import { drawFooter, isWorking, placeholderFor } from "./footer.ts";
 import type { ScrollView } from "./kit.ts";
+import { drawBanner } from "./lobby.ts";
 import { Log } from "./log.ts";
-import { masthead, type Screen, type Tenant } from "./screen.ts";
+import type { Screen, Tenant } from "./screen.ts";
 import { drawStrip, FRAME_MS } from "./strip.ts";
-import { clean, clip, hang, oneLine, shortPath, wrap } from "./text.ts";
+import { clean, hang, oneLine, wrap } from "./text.ts";
 import { accent, dim, reception } from "./theme.ts";
 
 /** A preview waits for a gap in the typing, so that it never stands between a key and its echo. */
@@ -24,8 +25,8 @@ const AWAY_MS = 30_000;
 export interface ConversationOptions extends ControlOptions {
   /** What the room's journal held when it was opened. */
   history?: readonly RoomEvent[];
-  /** Earlier remarks for the editor's history, oldest first. By default, this room's own. */
-  recent?: string[];
+  /** False keeps the bell silent. */
+  bell?: boolean;
   /** Lines under the masthead. */
   introduction?(language: Language): string[];
   /** A suggestion to show above the editor. */
@@ -34,8 +35,8 @@ export interface ConversationOptions extends ControlOptions {
 
 /** One room on the screen. */
 export class Conversation implements Tenant {
-  /** Resolves when the user leaves, with the last screens of the conversation. */
-  readonly ended: Promise<string[]>;
+  /** Resolves when the user leaves. The last screens of the conversation are then the screen's parting lines. */
+  readonly ended: Promise<void>;
   readonly #screen: Screen;
   readonly #room: Room;
   readonly #options: ConversationOptions;
@@ -71,23 +72,26 @@ export class Conversation implements Tenant {
       said: () => this.body.scrollToEnd(),
     });
 
-    const { prompt } = this.#controls;
-    const recent = options.recent ?? [...this.#transcript.remarks.values()].slice(-100).map(({ text }) => text);
-    for (const text of recent) prompt.addToHistory(text);
+    const { prompt } = screen;
+    for (const { text } of [...this.#transcript.remarks.values()].slice(-100)) prompt.addToHistory(text);
     prompt.onChange = () => this.#previewSoon();
 
     const unsubscribe = room.subscribe((event) => this.#hear(event));
     this.ended = new Promise((resolve) => {
       this.#end = () => {
         unsubscribe();
+        prompt.onChange = undefined;
         clearTimeout(this.#frameTimer);
         clearTimeout(this.#previewTimer);
         screen.host(undefined);
         this.body.scrollToEnd();
-        resolve(this.#transcript.items.length > 0 ? this.#log.render(screen.tui.terminal.columns) : []);
+        screen.parting = this.#transcript.remarks.size > 0 ? this.#log.render(screen.tui.terminal.columns) : [];
+        resolve();
       };
     });
     screen.host(this);
+    for (const draft of screen.lobby.said.splice(0)) this.#controls.submit(draft);
+    this.#previewSoon();
   }
 
   get language(): Language {
@@ -112,8 +116,8 @@ export class Conversation implements Tenant {
   }
 
   dock(width: number, dialog?: readonly string[]): string[] {
-    const { prompt, approval, flash } = this.#controls;
-    const { keys } = this.#screen;
+    const { approval, flash } = this.#controls;
+    const { prompt, keys } = this.#screen;
     const snapshot = this.#room.snapshot();
     const { state } = snapshot;
     const rows = this.#screen.rows();
@@ -123,7 +127,7 @@ export class Conversation implements Tenant {
     const strip = drawStrip(snapshot, keys, width, Math.max(2, Math.floor(rows / 3)));
     if (dialog) return [...strip, ...dialog];
     const editor = prompt.draw(width, placeholderFor(state));
-    const facts = { state, keys, flash, draft: prompt.getLines()[0] ?? "", preview: this.#preview };
+    const facts = { state, keys, flash, draft: prompt.getText(), images: prompt.imagesIn(), preview: this.#preview };
     const below = [...editor, ...(prompt.isShowingAutocomplete() ? [] : drawFooter(facts, width))];
     const card = approval.render(width, Math.min(rows - strip.length - below.length - 2, 24), !prompt.isEmpty);
     if (card.length > 0) return [...card, ...strip, ...below];
@@ -141,16 +145,18 @@ export class Conversation implements Tenant {
     if (changed?.kind === "remark" && (event.type === "reply-delta" || event.type === "answered"))
       this.#pinned = { item: changed, until: Date.now() + PINNED_MS };
     if (event.type === "request-started") setTimeout(() => this.#log.loadMarkdown(), FRAME_MS).unref();
-    if (!this.#controls.prompt.isEmpty && (event.type === "call-started" || event.type === "turn-ended"))
+    if (!this.#screen.prompt.isEmpty && (event.type === "call-started" || event.type === "turn-ended"))
       this.#previewSoon();
     const needsUser = event.type === "approval-asked" || (event.type === "announced" && event.about !== "news");
-    if (needsUser && Date.now() - this.#lastKeyAt > AWAY_MS) this.#screen.tui.terminal.write("\x07");
+    if (needsUser && this.#options.bell !== false && Date.now() - this.#lastKeyAt > AWAY_MS)
+      this.#screen.tui.terminal.write("\x07");
     this.#screen.tui.requestRender();
   }
 
   #previewSoon(): void {
-    const { prompt } = this.#controls;
+    const { prompt } = this.#screen;
     clearTimeout(this.#previewTimer);
+    this.#previewTimer = undefined;
     if (prompt.isEmpty || prompt.getText().startsWith("/")) this.#preview = undefined;
     if (prompt.isEmpty) return;
     const timer = setTimeout(async () => {
@@ -192,10 +198,6 @@ export class Conversation implements Tenant {
   #banner(width: number): string[] {
     const { opening } = this.#room.snapshot().state;
     const lines = this.#options.introduction?.(this.language) ?? [this.#screen.words.tagline];
-    return [
-      "",
-      clip(`${masthead()}  ${dim(shortPath(opening?.workspace ?? ""))}`, width),
-      ...lines.flatMap((line) => hang(wrap(clean(line), width - 4, dim), "   ")),
-    ];
+    return drawBanner(opening?.workspace ?? "", lines, width);
   }
 }

@@ -3,7 +3,7 @@ import { Gate } from "./gate.ts";
 import { type Component, CURSOR_MARKER, fuzzyFilter, getKeybindings, Input, matchesKey, SelectList } from "./kit.ts";
 import { clean, clip, hang, oneLine, spread, wrap } from "./text.ts";
 import { accent, bad, bold, dim, LIST_THEME } from "./theme.ts";
-import type { Choice, Heading } from "./ui.ts";
+import type { Choice, Heading, PickHeading } from "./ui.ts";
 import type { TuiWords } from "./words.ts";
 
 const LIST_ROWS = 10;
@@ -13,6 +13,7 @@ export interface Stage<Result> {
   words: TuiWords;
   rows(): number;
   redraw(): void;
+  toDraft(data: string): void;
   close(result?: Result): void;
 }
 
@@ -25,8 +26,7 @@ function framed({ title, detail = [], trouble }: Heading, body: string[], help: 
     ...wrap(clean(title), width - 2, bold),
     ...detail.flatMap((line) => wrap(spelledOut(line), width - 2)),
     ...(trouble ? wrap(clean(trouble), width - 2, bad) : []),
-    "",
-    ...body,
+    ...(body.length > 0 ? ["", ...body] : []),
   ];
   const rule = dim("─".repeat(width));
   return [rule, ...hang(lines, " "), rule, dim(clip(` ${help}`, width))];
@@ -36,11 +36,7 @@ function newInput(): Input {
   return Object.assign(new Input({ prompt: accent("› ") }), { focused: true });
 }
 
-export function picker<Value>(
-  heading: Heading & { wary?: boolean },
-  choices: Choice<Value>[],
-  stage: Stage<Value>,
-): Component {
+export function picker<Value>(heading: PickHeading, choices: Choice<Value>[], stage: Stage<Value>): Component {
   const filter = newInput();
   const gate = heading.wary ? new Gate(stage.redraw) : undefined;
   const items = choices.map(({ label, description }, index) => ({
@@ -57,6 +53,7 @@ export function picker<Value>(
     return made;
   };
   let list = listOf();
+  list.setSelectedIndex(choices.findIndex(({ current }) => current));
 
   return {
     invalidate(): void {},
@@ -70,8 +67,10 @@ export function picker<Value>(
       const forList = (["up", "down", "pageUp", "pageDown", "confirm"] as const).some((name) =>
         getKeybindings().matches(data, `tui.select.${name}`),
       );
-      if (isCancel(data)) stage.close();
-      else if (gate && !gate.isOpen) gate.shut();
+      if (gate && !gate.isOpen) {
+        gate.shut();
+        stage.toDraft(data);
+      } else if (isCancel(data)) stage.close();
       else if (forList) list.handleInput(data);
       else {
         filter.handleInput(data);

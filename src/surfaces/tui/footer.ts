@@ -19,6 +19,7 @@ export interface FooterFacts {
   state: RoomState;
   keys: Keys;
   draft: string;
+  images: { name: string }[];
   preview?: Preview;
   /** An answer to a key, which lasts until the next. */
   flash?: string;
@@ -51,15 +52,20 @@ export function drawFooter(facts: FooterFacts, width: number): string[] {
   return [` ${hints}`, ` ${drawFigures(facts.state, inner)}`];
 }
 
-function drawHints({ state, keys, draft, preview }: FooterFacts, width: number): string {
+function drawHints({ state, keys, draft, images, preview }: FooterFacts, width: number): string {
   const { language } = state.settings;
-  const { does } = TUI_WORDS[language];
+  const { does, attached } = TUI_WORDS[language];
   const working = isWorking(state);
   if (draft !== "") {
-    const effect = preview ? describePreview(preview, state) : /^!\S/.test(draft) ? does.runsInShell : undefined;
+    const effect = preview
+      ? describePreview(preview, state)
+      : /^!\s*[^\s!?=]/.test(draft)
+        ? does.runsInShell
+        : undefined;
     const enter = effect && clip(`⏎ ${clean(effect)}`, width);
     const others = working && preview ? [keys.hint("followUp", does.followUp), keys.hint("sendNow", does.sendNow)] : [];
-    const rest = joinToFit([enter, ...others], width).slice(enter?.length);
+    const along = images.length > 0 && attached(images.map(({ name }) => clean(name)));
+    const rest = joinToFit([enter, along, ...others], width).slice(enter?.length);
     return enter ? accent(enter) + dim(rest) : "";
   }
   const last = state.remarks.get(state.lastRemark ?? "");
@@ -88,6 +94,7 @@ function drawFigures(state: RoomState, width: number): string {
   const setup = [
     seat && words.direct(seat),
     opening?.models.executor,
+    settings.effort !== "auto" && `effort ${settings.effort}`,
     settings.approve !== "edits" && `approve ${settings.approve}`,
     settings.mode !== "triage" && `mode ${settings.mode}`,
   ].map((part) => part && clean(part));

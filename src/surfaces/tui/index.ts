@@ -9,7 +9,7 @@ export type { LocalCommand, Ui } from "./ui.ts";
 export async function runTui(options: ConversationOptions & ScreenOptions): Promise<void> {
   const screen = new Screen(options);
   try {
-    screen.close(await new Conversation(screen, options).ended);
+    await new Conversation(screen, options).ended;
   } finally {
     screen.close();
   }

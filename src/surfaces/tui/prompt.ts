@@ -1,17 +1,31 @@
 import type { Draft } from "../../protocol/commands.ts";
 import { printable } from "../printable.ts";
+import { PASTE_END, PASTE_START } from "./bursts.ts";
+import type { Attachment } from "./images.ts";
 import { CURSOR_MARKER, Editor, type TUI } from "./kit.ts";
 import { clean, clip } from "./text.ts";
 import { accent, dim, LIST_THEME } from "./theme.ts";
 
-const PASTE_START = "\x1b[200~";
-const PASTE_END = "\x1b[201~";
 const GUTTER = 3;
+const REMEMBERED = 100;
+/** No input method delivers a line this long. */
+const LONG_LINE = 1000;
+
+export type Outgoing = Draft & { images?: Attachment[] };
+
+/** An input method or a dictation tool may deliver the user's own line as a paste. */
+function isContent(paste: string): boolean {
+  return paste.includes("\n") || paste.length > LONG_LINE;
+}
 
 /** The editor. It remembers what was pasted, so that the room can tell content from the user's own words. */
 export class Prompt extends Editor {
+  /** Hears of each paste. */
+  onPaste: ((text: string) => void) | undefined;
   /** What the editor holds for each paste, where tabs are spaces, and the paste as it came. */
   readonly #pastes = new Map<string, string>();
+  /** An image goes along for as long as the words that stand for it are in the draft. */
+  readonly #images = new Map<string, Attachment>();
 
   constructor(tui: TUI) {
     super(tui, { borderColor: dim, selectList: LIST_THEME }, { paddingX: GUTTER, autocompleteMaxVisible: 8 });
@@ -24,24 +38,50 @@ export class Prompt extends Editor {
 
   draftOf(text = this.getExpandedText().trim()): Draft {
     const pastes = [...this.#pastes].filter(([held]) => text.includes(held));
-    // An input method or a dictation tool may deliver the user's own line as a paste.
-    const pasted = pastes.map(([, original]) => original).filter((original) => original.includes("\n"));
+    const pasted = pastes.map(([, original]) => original).filter(isContent);
     return {
       text: pastes.reduce((whole, [held, original]) => whole.replace(held, () => original), text),
       pasted: pasted.length > 0 ? pasted : undefined,
     };
   }
 
-  /** Puts words before the draft, which stays whole. */
-  prepend({ text, pasted = [] }: Draft): void {
-    for (const paste of pasted) this.#remember(paste);
-    this.replace([text, this.getExpandedText()].filter((part) => part !== "").join("\n"));
+  imagesIn(text = this.getText()): Attachment[] {
+    return [...this.#images].filter(([words]) => text.includes(words)).map(([, image]) => image);
   }
 
-  /** Takes anyone's text. */
-  replace(text: string): void {
-    if (text.includes("\t")) for (const line of text.split("\n")) if (line.includes("\t")) this.#remember(line);
-    this.setText(printable(text));
+  /** The draft with its images, which a later mention of the same file then does not send again. */
+  outgoing(text = this.getExpandedText().trim()): Outgoing {
+    const images = this.imagesIn(text);
+    this.#images.clear();
+    return { ...this.draftOf(text), images: images.length > 0 ? images : undefined };
+  }
+
+  attach(words: string, image: Attachment): void {
+    this.#images.set(words, image);
+  }
+
+  /** Puts words before the draft, which stays whole. */
+  prepend({ text, pasted = [], images = [] }: Outgoing): void {
+    const draft = this.draftOf(this.getExpandedText());
+    for (const image of images) this.attach(text.includes(image.name) ? image.name : clean(text), image);
+    this.replace({
+      text: [text, draft.text].filter((part) => part !== "").join("\n"),
+      pasted: [...pasted, ...(draft.pasted ?? [])],
+    });
+  }
+
+  /** Takes anyone's text. What was pasted goes in as a paste again, so that a long one is folded. */
+  replace({ text, pasted = [] }: Draft): void {
+    this.setText("");
+    let rest = text;
+    for (const paste of pasted.toSorted((one, other) => text.indexOf(one) - text.indexOf(other))) {
+      const at = rest.indexOf(paste);
+      if (at < 0) continue;
+      this.#insert(rest.slice(0, at));
+      this.#paste(paste);
+      rest = rest.slice(at + paste.length);
+    }
+    this.#insert(rest);
   }
 
   override addToHistory(text: string): void {
@@ -49,13 +89,8 @@ export class Prompt extends Editor {
   }
 
   override handleInput(data: string): void {
-    if (!data.startsWith(PASTE_START)) {
-      super.handleInput(data);
-      return;
-    }
-    const paste = printable(data.slice(PASTE_START.length, -PASTE_END.length).replace(/\r\n?/g, "\n"));
-    this.#remember(paste);
-    super.handleInput(PASTE_START + paste + PASTE_END);
+    if (data.startsWith(PASTE_START)) this.onPaste?.(this.#paste(pastedIn(data)).trim());
+    else super.handleInput(data);
   }
 
   draw(width: number, placeholder: string): string[] {
@@ -64,10 +99,32 @@ export class Prompt extends Editor {
     return width > 2 * GUTTER ? lines.with(1, ` ${accent("›")} ${first}`) : lines;
   }
 
+  #insert(text: string): void {
+    const safe = printable(text);
+    for (const line of safe.split("\n")) if (line.includes("\t")) this.#remember(line);
+    this.insertTextAtCursor(safe);
+  }
+
+  #paste(text: string): string {
+    const safe = printable(text);
+    this.#remember(safe);
+    super.handleInput(PASTE_START + safe + PASTE_END);
+    return safe;
+  }
+
   #remember(paste: string): void {
     const original = paste.trim();
-    if (!/[\n\t]/.test(original)) return;
+    if (!isContent(original) && !original.includes("\t")) return;
     this.#pastes.set(clean(original), original);
-    for (const held of [...this.#pastes.keys()].slice(0, -100)) this.#pastes.delete(held);
+    for (const held of [...this.#pastes.keys()].slice(0, -REMEMBERED)) this.#pastes.delete(held);
   }
+}
+
+/** tmux may write the line breaks inside a paste as it writes ctrl+j and ctrl+m. */
+function pastedIn(data: string): string {
+  return data
+    .slice(PASTE_START.length, -PASTE_END.length)
+    .replaceAll("\x1b[106;5u", "\n")
+    .replaceAll("\x1b[109;5u", "\r")
+    .replace(/\r\n?/g, "\n");
 }

@@ -1,4 +1,4 @@
-import type { CommandOf, Draft } from "../../protocol/commands.ts";
+import type { CommandOf } from "../../protocol/commands.ts";
 import type { RoomEvent } from "../../protocol/events.ts";
 import type { RemarkId } from "../../protocol/ids.ts";
 import type { Room } from "../../state/room.ts";
@@ -6,7 +6,7 @@ import type { Remark } from "../../state/room-state.ts";
 import { likelyOverruling, OVERRULINGS, unreadRemarks } from "../../views/queue.ts";
 import { nameTaking, receiptOf } from "../../views/receipt.ts";
 import { VIEW_WORDS } from "../../views/words.ts";
-import type { Prompt } from "./prompt.ts";
+import type { Outgoing, Prompt } from "./prompt.ts";
 import type { Screen } from "./screen.ts";
 
 const REMEMBERED_DRAFTS = 100;
@@ -17,12 +17,12 @@ export class Remarks {
   readonly #prompt: Prompt;
   readonly #screen: Screen;
   /** What was said here of late, as it was drafted. */
-  readonly #drafts = new Map<RemarkId, Draft>();
+  readonly #drafts = new Map<RemarkId, Outgoing>();
   readonly #recalling = new Set<RemarkId>();
 
-  constructor(room: Room, prompt: Prompt, screen: Screen) {
+  constructor(room: Room, screen: Screen) {
     this.#room = room;
-    this.#prompt = prompt;
+    this.#prompt = screen.prompt;
     this.#screen = screen;
   }
 
@@ -35,7 +35,7 @@ export class Remarks {
     return remarks.get(lastRemark);
   }
 
-  say(draft: Draft, how: Pick<CommandOf<"say">, "as" | "now"> = {}): void {
+  say(draft: Outgoing, how: Pick<CommandOf<"say">, "as" | "now"> = {}): void {
     // Short enough to type after /withdraw, and unlikely to be another client's.
     const id = `t${Math.random().toString(36).slice(2, 8)}`;
     this.#drafts.set(id, draft);
@@ -56,7 +56,9 @@ export class Remarks {
     const { remarks } = this.#room.snapshot().state;
     if (event.type === "withdrawn" && this.#recalling.delete(event.remark)) {
       const remark = remarks.get(event.remark);
-      if (remark?.readBy.length === 0) this.#prompt.prepend({ ...this.#drafts.get(remark.id), text: remark.text });
+      const images = remark?.images?.map(({ name = "image", data }) => ({ name, data }));
+      if (remark?.readBy.length === 0)
+        this.#prompt.prepend({ ...this.#drafts.get(remark.id), text: remark.text, images });
     }
     if (event.type === "error" && event.id !== undefined) {
       this.#recalling.delete(event.id);

@@ -1,25 +1,24 @@
 import type { Language } from "../../protocol/settings.ts";
+import { joiningPastes } from "./bursts.ts";
 import { pager, picker, question, type Stage, waiting } from "./dialogs.ts";
+import { onEveryExit } from "./exits.ts";
 import { type KeySettings, Keys } from "./keys.ts";
-import {
-  type Component,
-  ProcessTerminal,
-  type ScrollView,
-  setCapabilities,
-  type Terminal,
-  TuiAltScreen,
-  VStack,
-} from "./kit.ts";
-import { clean, hang, wrap } from "./text.ts";
-import { accent, bold, dim, inverse } from "./theme.ts";
-import type { Choice, Heading, Ui } from "./ui.ts";
+import { type Component, ProcessTerminal, type ScrollView, setCapabilities, TuiAltScreen, VStack } from "./kit.ts";
+import { Lobby } from "./lobby.ts";
+import { Prompt } from "./prompt.ts";
+import { inverse } from "./theme.ts";
+import type { Choice, Heading, PickHeading, Ui } from "./ui.ts";
 import { TUI_WORDS, type TuiWords } from "./words.ts";
+
+const SAVE_TITLE = "\x1b[22;0t";
+const RESTORE_TITLE = "\x1b[23;0t";
 
 export interface ScreenOptions {
   /** Until a room is shown, whose own language then counts. */
   language?: Language;
   keys?: KeySettings;
-  terminal?: Terminal;
+  /** False leaves the mouse to the terminal. */
+  mouse?: boolean;
 }
 
 /** What fills the screen between dialogs. */
@@ -33,46 +32,52 @@ export interface Tenant {
   leave(): void;
 }
 
-export function component(render: (width: number) => readonly string[]): Component {
+function component(render: (width: number) => readonly string[]): Component {
   return { render, invalidate(): void {} };
-}
-
-export function masthead(): string {
-  return ` ${accent("✿")} ${bold("Posy")}`;
 }
 
 /** Owns the terminal. Keys go to a view or a dialog that the user opened, and otherwise to the tenant. */
 export class Screen implements Ui {
   readonly tui: TuiAltScreen;
   readonly keys: Keys;
-  readonly #language: Language;
+  /** It outlasts each room, and so does the draft. */
+  readonly prompt: Prompt;
+  readonly lobby = new Lobby(this);
+  /** Lines to leave in the terminal's scrollback. */
+  parting: string[] = [];
+  readonly #forgetExits = onEveryExit(() => this.close());
+  #language: Language;
   #tenant: Tenant | undefined;
   #dialog: Component | undefined;
   #view: Component | undefined;
-  /** Printed while there was no tenant. The next one gets them. */
-  #notes: string[] = [];
   #open = true;
 
-  constructor({ language = "en", keys, terminal = new ProcessTerminal() }: ScreenOptions = {}) {
+  constructor({ language = "en", keys, mouse }: ScreenOptions = {}) {
     this.keys = new Keys(keys);
     this.#language = language;
     // A link's address stays in sight, and nothing is spent on finding out what else the terminal can do.
     setCapabilities({ images: null, trueColor: false, hyperlinks: false });
-    this.tui = new TuiAltScreen(terminal, true, undefined, {
+    this.tui = new TuiAltScreen(new ProcessTerminal(), true, undefined, {
+      mouse,
       wheelScrollLines: "auto",
       scrollToEndIndicator: () => inverse(this.words.toEnd),
     });
+    this.prompt = new Prompt(this.tui);
     const screen = this;
     this.tui.setFocus({
       ...component(() => []),
       get capturesViewportInput(): boolean {
-        return (screen.#view ?? screen.#dialog) !== undefined;
+        return (screen.#view ?? screen.#dialog) !== undefined || screen.prompt.isShowingAutocomplete();
       },
-      handleInput: (data) => (this.#view ?? this.#dialog ?? this.#tenant)?.handleInput?.(data),
+      handleInput: joiningPastes((data) =>
+        (this.#view ?? this.#dialog ?? this.#tenant ?? this.lobby).handleInput?.(data),
+      ),
     });
     this.#layOut();
     this.tui.setSuspendSignalHandler(() => this.suspend());
+    this.tui.terminal.write(SAVE_TITLE);
     this.tui.start();
+    this.tui.renderNow();
   }
 
   get language(): Language {
@@ -88,16 +93,15 @@ export class Screen implements Ui {
   }
 
   host(tenant: Tenant | undefined): void {
+    this.#language = this.language;
     this.#tenant = tenant;
-    if (!tenant) return;
-    for (const note of this.#notes.splice(0)) tenant.print(note);
+    if (tenant) for (const note of this.lobby.notes.splice(0)) tenant.print(note);
     this.#layOut();
-    this.tui.renderNow();
   }
 
   print(text: string): void {
     if (this.#tenant) this.#tenant.print(text);
-    else this.#notes.push(text);
+    else this.lobby.notes.push(text);
     this.tui.requestRender();
   }
 
@@ -105,7 +109,7 @@ export class Screen implements Ui {
     this.#tenant?.leave();
   }
 
-  pick<Value>(heading: Heading & { wary?: boolean }, choices: Choice<Value>[]): Promise<Value | undefined> {
+  pick<Value>(heading: PickHeading, choices: Choice<Value>[]): Promise<Value | undefined> {
     return this.#stage("dialog", (stage) => picker(heading, choices, stage));
   }
 
@@ -148,15 +152,17 @@ export class Screen implements Ui {
 
   /** The signal takes effect before `kill` returns, or not at all where no shell could bring Posy back. */
   suspend(): void {
-    void this.lend(async () => process.kill(process.pid, "SIGTSTP"));
+    void this.lend(async () => process.kill(0, "SIGTSTP"));
   }
 
-  /** Gives the terminal back, and leaves these lines in its scrollback. */
-  close(parting: readonly string[] = []): void {
+  close(): void {
     if (!this.#open) return;
     this.#open = false;
+    this.#forgetExits();
+    // After a hang-up there is no terminal left to restore, and that is no fault.
+    process.stdin.on("error", () => {});
     this.tui.stop({ preserveScreen: true });
-    this.tui.terminal.write(parting.map((line) => `${line}\x1b[0m\r\n`).join(""));
+    this.tui.terminal.write(RESTORE_TITLE + this.parting.map((line) => `${line}\x1b[0m\r\n`).join(""));
   }
 
   #stage<Result>(as: "dialog" | "view", build: (stage: Stage<Result>) => Component): Promise<Result | undefined> {
@@ -172,27 +178,23 @@ export class Screen implements Ui {
         closed = true;
         resolve(result);
       };
-      show(build({ words: this.words, rows: () => this.rows(), redraw: () => this.tui.requestRender(), close }));
+      const redraw = (): void => this.tui.requestRender();
+      const toDraft = (data: string): void => (this.#tenant ?? this.lobby).handleInput(data);
+      show(build({ words: this.words, rows: () => this.rows(), redraw, toDraft, close }));
     });
   }
 
   #layOut(): void {
     const tenant = this.#tenant;
-    const welcome = (width: number): string[] => [
-      "",
-      masthead(),
-      ...hang(wrap(this.words.tagline, width - 4, dim), "   "),
-      ...this.#notes.flatMap((note) => ["", ...hang(wrap(clean(note), width - 4), "   ")]),
-      "",
-      ...(this.#dialog?.render(width) ?? []),
-    ];
     const room =
       tenant &&
       new VStack([
         { component: tenant.body, basis: 0, grow: 1, minSize: 1 },
         { component: component((width) => tenant.dock(width, this.#dialog?.render(width))), basis: "auto", shrink: 1 },
       ]);
-    this.tui.setLayoutRoot(this.#view ?? room ?? component(welcome));
+    this.tui.setLayoutRoot(
+      this.#view ?? room ?? component((width) => this.lobby.draw(width, this.#dialog?.render(width))),
+    );
     this.tui.requestRender();
   }
 }

@@ -5,6 +5,8 @@ export interface Choice<Value> {
   value: Value;
   label: string;
   description?: string;
+  /** The list opens on it. */
+  current?: boolean;
 }
 
 export interface Heading {
@@ -15,14 +17,18 @@ export interface Heading {
   trouble?: string;
 }
 
+export interface PickHeading extends Heading {
+  /** The user did not ask for it, so keys go on to the draft until it has been on the screen long enough to be seen. */
+  wary?: boolean;
+}
+
 /** What a local command, or the first run, may do on the screen. Each resolves with undefined if the user backs out. */
 export interface Ui {
   readonly language: Language;
   rows(): number;
   /** Adds a note to the conversation. It is not stored. */
   print(text: string): void;
-  /** `wary` ignores keys until the question has been on the screen long enough to be seen. */
-  pick<Value>(heading: Heading & { wary?: boolean }, choices: Choice<Value>[]): Promise<Value | undefined>;
+  pick<Value>(heading: PickHeading, choices: Choice<Value>[]): Promise<Value | undefined>;
   ask(heading: Heading & { secret?: boolean; initial?: string }): Promise<string | undefined>;
   wait<Result>(title: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined>;
   /** Gives a component the whole screen and every key, until it calls `close`. */

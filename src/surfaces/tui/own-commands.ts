@@ -1,0 +1,45 @@
+import { MAIN } from "../../protocol/ids.ts";
+import { EFFORTS } from "../../protocol/settings.ts";
+import { SLASH_COMMANDS } from "../../protocol/slash.ts";
+import { lastWords } from "../../state/queries.ts";
+import type { Room } from "../../state/room.ts";
+import { printable } from "../printable.ts";
+import { showHelp } from "./help.ts";
+import type { Screen } from "./screen.ts";
+import type { LocalCommand } from "./ui.ts";
+
+/** The caller's commands, among those that the terminal has for any room. */
+export function withOwnCommands(given: LocalCommand[], screen: Screen, room: Room): LocalCommand[] {
+  const copy = (): void => {
+    const { executors, lastOrder } = room.snapshot().state;
+    const executor = executors.get(lastOrder?.executor ?? MAIN);
+    const text = printable(executor ? lastWords(executor) : "");
+    if (text !== "") screen.tui.terminal.write(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
+    screen.print(text === "" ? screen.words.nothingToCopy : screen.words.copied);
+  };
+  const chooseEffort = async (): Promise<void> => {
+    const now = room.snapshot().state.settings.effort;
+    const effort = await screen.pick(
+      { title: `/effort: ${SLASH_COMMANDS.effort[screen.language]}` },
+      EFFORTS.map((value) => ({ value, label: value, current: value === now })),
+    );
+    if (effort) room.send({ type: "say", text: `/effort ${effort}` });
+  };
+  const leave = { help: { en: "leave Posy", zh: "退出 Posy" }, run: () => screen.leave() };
+
+  const commands: LocalCommand[] = [
+    { name: "help", help: { en: "keys and commands", zh: "按键和命令" }, run: () => showHelp(screen, commands) },
+    ...given,
+    {
+      name: "effort",
+      args: SLASH_COMMANDS.effort.args,
+      help: SLASH_COMMANDS.effort,
+      bareOnly: true,
+      run: chooseEffort,
+    },
+    { name: "copy", help: { en: "copy the executor's last answer", zh: "复制执行者的上一条回答" }, run: copy },
+    { name: "quit", ...leave },
+    { name: "exit", ...leave },
+  ];
+  return commands;
+}

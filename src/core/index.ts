@@ -1,12 +1,14 @@
-import { executorNamed, remarkWithId, runsUserCommand } from "../state/queries.ts";
+import { awaitsAgent, executorNamed, remarkWithId, runsUserCommand } from "../state/queries.ts";
 import type { RoomState } from "../state/room-state.ts";
+import { advanceAgent, agentDeadline } from "./agent/advance.ts";
+import { onAgentInput } from "./agent/reports.ts";
 import type { Input, Moment } from "./io.ts";
 import { onDiffed, onUndone } from "./room/changes.ts";
 import { perform } from "./room/commands.ts";
 import { applyVerdicts, onVerdict } from "./room/doubt.ts";
 import { hear } from "./room/hear.ts";
 import { onModelSwitched } from "./room/models.ts";
-import { closeRoom, openRoom } from "./room/opening.ts";
+import { closeRoom, openRoom, readyMain } from "./room/opening.ts";
 import { confirmStops } from "./room/stop.ts";
 import { type Output, Transition } from "./transition.ts";
 import { advance } from "./turn/advance.ts";
@@ -22,15 +24,28 @@ import { onCollected, onForked } from "./turn/workplace.ts";
 export function reduce(state: RoomState, input: Input, moment: Moment): Output {
   const tx = new Transition(state, moment);
   take(tx, input);
-  for (let seen = -1; seen < tx.events.length; ) {
-    seen = tx.events.length;
-    applyVerdicts(tx);
-    for (const call of state.calls.values()) tendCall(tx, call);
-    for (const executor of state.executors.values()) advance(tx, executor);
+  settle(tx);
+  // Whatever the last Posy left has ended by now, so `main` can change hands.
+  if (input.type === "open") {
+    readyMain(tx, input.agent);
+    settle(tx);
   }
   confirmStops(tx);
   if (!state.idle && isQuiet(state)) tx.emit({ type: "idle" });
   return tx;
+}
+
+function settle(tx: Transition): void {
+  const { state } = tx;
+  for (let seen = -1; seen < tx.events.length; ) {
+    seen = tx.events.length;
+    applyVerdicts(tx);
+    for (const call of state.calls.values()) tendCall(tx, call);
+    for (const executor of state.executors.values()) {
+      if (executor.agent) advanceAgent(tx, executor, executor.agent);
+      else advance(tx, executor);
+    }
+  }
 }
 
 /** When the core next needs a `tick`. It keeps no timers: every wait is a time in the state. */
@@ -38,6 +53,7 @@ export function nextDeadline(state: RoomState): number | undefined {
   const times = [
     ...state.pending.map((id) => remarkWithId(state, id).doubtUntil),
     ...[...state.calls.values()].map((call) => callDeadline(state, call)),
+    ...[...state.executors.values()].map(agentDeadline),
     ...[...state.executors.values()].map(({ retry, request, latch }) =>
       request || latch?.kind === "paused" ? undefined : retry?.at,
     ),
@@ -48,7 +64,7 @@ export function nextDeadline(state: RoomState): number | undefined {
 function isQuiet(state: RoomState): boolean {
   if (state.pending.length + state.answering.length + state.stops.length > 0 || runsUserCommand(state)) return false;
   return [...state.executors.values()].every(
-    ({ turn, errand, compaction }) => !turn && !errand && compaction !== "wanted",
+    (executor) => !executor.turn && !executor.errand && executor.compaction !== "wanted" && !awaitsAgent(executor),
   );
 }
 
@@ -64,6 +80,9 @@ function take(tx: Transition, input: Input): void {
     }
     case "open":
       openRoom(tx, input.opening);
+      break;
+    case "agent":
+      onAgentInput(tx, executorNamed(state, input.executor), input.input);
       break;
     case "leave":
       tx.emit({ type: "configured", settings: { unattended: true } });

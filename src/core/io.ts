@@ -1,7 +1,8 @@
+import type { Abilities, AgentCall, AgentReport } from "../protocol/agent.ts";
 import type { Command } from "../protocol/commands.ts";
 import type { Consultation, ModelSwitch, Opening } from "../protocol/events.ts";
 import type { ExecutorName, RemarkId, StepId } from "../protocol/ids.ts";
-import type { ModelOutcome, ModelRequest, ToolCall, ToolSpec } from "../protocol/model.ts";
+import type { Image, ModelOutcome, ModelRequest, ToolCall, ToolSpec, Usage } from "../protocol/model.ts";
 import type { UndoneFile, Worktree, WorktreeResult } from "../protocol/ports.ts";
 import type { Role } from "../protocol/settings.ts";
 import type { CallTraits, FileEdit, ToolResult } from "../protocol/tool.ts";
@@ -20,7 +21,9 @@ export interface Moment {
 /** A command, or the outcome of an effect. An outcome for a step that has already ended is ignored. */
 export type Input =
   | { type: "command"; command: Command }
-  | { type: "open"; opening: Opening }
+  /** `agent` is who is to be `main` from now on. Without it, `main` stays who it was. */
+  | { type: "open"; opening: Opening; agent?: string }
+  | { type: "agent"; executor: ExecutorName; input: AgentInput }
   | { type: "leave" }
   | { type: "close" }
   /** The time given by `nextDeadline` has come. */
@@ -43,6 +46,7 @@ export type Input =
 
 /** Performed at once: these only end or halt things, or say no, and so never wait for the journal. */
 export type UrgentEffect =
+  | UrgentAgentEffect
   | { type: "abort"; step: StepId }
   | { type: "freeze"; step: StepId }
   | { type: "hush"; remark: RemarkId }
@@ -50,6 +54,7 @@ export type UrgentEffect =
 
 /** Performed only once the events before it are on disk. */
 export type Effect =
+  | AgentEffect
   | { type: "request"; step: StepId; request: ModelRequest }
   | { type: "inspect"; step: StepId; call: ToolCall; workspace: string }
   | { type: "run"; step: StepId; call: ToolCall; workspace: string }
@@ -62,3 +67,29 @@ export type Effect =
   | { type: "undo"; remark: RemarkId; executor: ExecutorName; workspace: string; edits: FileEdit[] }
   | { type: "switch-model"; remark?: RemarkId; role: Role; name: string }
   | { type: "learn"; correction: TriageCase };
+
+/** What an outside agent has done. */
+export type AgentInput =
+  | { kind: "ready"; session?: string; abilities: Abilities }
+  | { kind: "gone"; reason: string }
+  | { kind: "settled"; message: string; read: boolean }
+  | { kind: "speaks" }
+  /** Unless it asks for leave, the call is running already. */
+  | { kind: "call"; call: AgentCall; traits: CallTraits; asks: boolean }
+  | ({ kind: "result" } & Omit<Extract<AgentReport, { type: "result" }>, "type">)
+  | { kind: "prompt-done"; usage?: Usage; error?: string };
+
+export type UrgentAgentEffect = { executor: ExecutorName } & (
+  | { type: "agent-cancel" }
+  | { type: "agent-deny"; id: string }
+  | { type: "agent-end-job"; id: string }
+  | { type: "agent-freeze"; frozen: boolean }
+  | { type: "agent-dismiss" }
+);
+
+export type AgentEffect = { executor: ExecutorName } & (
+  | { type: "agent-start"; agent: string; workspace: string; resume?: string }
+  | { type: "agent-hand"; message: string; text: string; images: Image[]; steers: boolean }
+  | { type: "agent-allow"; id: string }
+  | { type: "agent-clear"; id: string; way: "step-cancelled" | "backgrounded" }
+);

@@ -17,6 +17,7 @@ const en = {
   tooManyExecutors: (limit: number): string => `A room holds at most ${limit} executors. This goes to main.`,
   noSuchRemark: (id: string): string => `There is no remark "${id}" to change.`,
   alreadyRead: "Too late: it has been read.",
+  alreadySent: "Too late: it has been sent to the agent.",
   notWaiting: "That remark is not waiting in an inbox.",
   withdrawn: (text: string): string => `Withdrawn before it was read: ${text}`,
   partlyWithdrawn: (readers: string[]): string => `Withdrawn from the others, but ${readers.join(", ")} had read it.`,
@@ -63,6 +64,15 @@ const en = {
   cost: (role: string, { input, cacheRead, cacheWrite, output, cost }: Usage): string =>
     `${role}: ${input + cacheWrite} tokens in, ${cacheRead} from cache, ${output} out; $${cost.toFixed(4)}`,
 
+  hired: (name: string, agent: string): string => `${name} is ${agent}. Give it work with @${name}.`,
+  notAName: (name: string): string => `"${name}" cannot be a name: use up to 32 letters, digits, - and _.`,
+  roomIsFull: (limit: number): string => `A room holds at most ${limit} executors.`,
+  busyToAssign: (name: string): string => `${name} is at work. Stop it first.`,
+  ownHistory: (agent: string): string => `${agent} keeps its own history, and compacts it by itself.`,
+  agentHung: (agent: string): string => `${agent} did not answer a cancel, so it was ended. Nothing you said is lost.`,
+  cannotFreeze: (name: string): string => `${name} cannot be frozen, so its running step goes on. "Stop" ends it.`,
+  stillRuns: (name: string, title: string): string => `${name} cannot end its jobs, so this may still run: ${title}`,
+
   finished: (name: string): string => `${name} finished.`,
   failed: (name: string, reason: string): string =>
     `${name} could not go on: ${reason}\nNothing is lost. Say "continue" to try again.`,
@@ -93,6 +103,7 @@ const zh: Words = {
   tooManyExecutors: (limit) => `一个房间最多 ${limit} 个执行者，这件事交给 main。`,
   noSuchRemark: (id) => `没有可改的话“${id}”。`,
   alreadyRead: "来不及了，已经被读到。",
+  alreadySent: "来不及了，已经发给 agent。",
   notWaiting: "这句话不在收件箱里。",
   withdrawn: (text) => `已撤回，还没被读到：${text}`,
   partlyWithdrawn: (readers) => `已从其他人那里撤回，但 ${readers.join("、")} 已经读到。`,
@@ -136,6 +147,15 @@ const zh: Words = {
   emptyQueue: "没有排队的话。",
   cost: (role, { input, cacheRead, cacheWrite, output, cost }) =>
     `${role === "reception" ? "接待" : "执行"}：输入 ${input + cacheWrite} token，缓存 ${cacheRead}，输出 ${output}；$${cost.toFixed(4)}`,
+
+  hired: (name, agent) => `${name} 由 ${agent} 担任。用 @${name} 给它派活。`,
+  notAName: (name) => `“${name}”不能用作名字：最多 32 个字母、数字、- 或 _。`,
+  roomIsFull: (limit) => `一个房间最多 ${limit} 个执行者。`,
+  busyToAssign: (name) => `${name} 正在干活，请先停下。`,
+  ownHistory: (agent) => `${agent} 自己保管历史，也自己压缩。`,
+  agentHung: (agent) => `${agent} 对取消没有反应，已强制结束。你说的话都还在。`,
+  cannotFreeze: (name) => `${name} 没法冻结，当前这一步会继续跑。说“停”可以结束它。`,
+  stillRuns: (name, title) => `${name} 没法结束后台任务，它可能还在跑：${title}`,
 
   finished: (name) => `${name} 做完了。`,
   failed: (name, reason) => `${name} 没法继续：${reason}\n内容都还在，说“继续”可以重试。`,

@@ -75,6 +75,8 @@ export type AgentReport =
       text: string;
       diff?: string;
     }
+  /** Something that the user should know, such as a command that could not be ended. */
+  | { type: "news"; text: string }
   /** It has died. */
   | { type: "gone"; reason: string };
 
@@ -83,9 +85,13 @@ export interface Abilities {
   steer: boolean;
   cancelStep: boolean;
   background: boolean;
+  endJob: boolean;
   freeze: boolean;
   liveOutput: boolean;
 }
+
+/** How a remark is brought to an agent that is at work. */
+export type Way = "steered" | "waits" | "interrupted" | "step-cancelled" | "backgrounded";
 
 /** Names Posy's own executor where an agent could be named. */
 export const BUILT_IN = "posy";

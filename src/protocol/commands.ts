@@ -36,6 +36,8 @@ export const commandSchema = z.discriminatedUnion("type", [
   /** `id` is the step of the `approval-asked` event. */
   z.object({ type: z.literal("approve"), id, decision: z.enum(["once", "always", "deny"]) }),
   z.object({ type: z.literal("notify"), source: id, text: z.string(), wake: flag }),
+  /** `agent` is a known agent's name, a command that speaks ACP, or "posy". */
+  z.object({ type: z.literal("hire"), name: id, agent: z.optional(z.string().check(z.minLength(1))) }),
   /** With no target, reception takes the seat back. */
   z.object({ type: z.literal("seat"), target }),
   z.object({

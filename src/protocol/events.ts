@@ -1,7 +1,17 @@
+import type { Abilities, Way } from "./agent.ts";
 import type { Decision } from "./commands.ts";
 import type { EntryId, ExecutorName, RemarkId, StepId, TurnId } from "./ids.ts";
 import type { Entry } from "./inbox.ts";
-import type { AssistantMessage, Image, ModelFailure, ModelOutcome, ModelRequest, ToolSpec, Usage } from "./model.ts";
+import type {
+  AssistantMessage,
+  Image,
+  ModelFailure,
+  ModelOutcome,
+  ModelRequest,
+  ToolCall,
+  ToolSpec,
+  Usage,
+} from "./model.ts";
 import type { UndoneFile, Worktree, WorktreeResult } from "./ports.ts";
 import type { Role, Settings } from "./settings.ts";
 import type { CallTraits, Consent, FileEdit } from "./tool.ts";
@@ -101,6 +111,7 @@ type RemarkFact =
   | { type: "edited"; remark: RemarkId; text: string }
   | { type: "reordered"; remark: RemarkId; before?: EntryId }
   | { type: "promoted"; remark: RemarkId }
+  | { type: "carried"; remark: RemarkId; way: Way }
   | { type: "answering"; remark: RemarkId }
   | ({ type: "consulted" } & Consultation)
   | { type: "reply"; remark: RemarkId; text: string; by: "room" | "model"; format?: ReplyFormat }
@@ -125,8 +136,12 @@ type TurnFact = { executor: ExecutorName } & (
   | { type: "request-dropped"; step: StepId; partial: string }
 );
 
-type CallFact = { executor: ExecutorName; step: StepId } & (
-  | { type: "call-opened" }
+type CallFact = {
+  executor: ExecutorName;
+  step: StepId;
+} & /** `outside` is an outside agent's call. Any other is the next of the round. */
+(
+  | { type: "call-opened"; outside?: ToolCall }
   | { type: "inspected"; traits: CallTraits }
   | { type: "approval-asked"; title: string; consent: Consent }
   | { type: "approval-given"; decision: Decision }
@@ -143,8 +158,25 @@ type CallFact = { executor: ExecutorName; step: StepId } & (
   | { type: "shell-ended"; remark: RemarkId; outcome: CallOutcome }
 );
 
+type AgentFact = {
+  executor: ExecutorName;
+} & /** With no `agent`, the executor is Posy's own again, and `record` replaces its history. */
+(
+  | { type: "assigned"; agent?: string; record?: string }
+  | { type: "agent-starting" }
+  | { type: "agent-ready"; session?: string; abilities: Abilities }
+  | { type: "agent-gone" }
+  | { type: "agent-frozen"; frozen: boolean }
+  /** Sent as a prompt or a steer, after `record`. Its entries stay in the inbox until they are `delivered`. */
+  | { type: "handed"; message: string; entries: EntryId[]; text: string; steers: boolean; record?: string }
+  /** Unless it was read, there is no telling whether it was. */
+  | { type: "hand-settled"; message: string; read: boolean }
+  | { type: "prompt-cancelled" }
+  | { type: "prompt-ended"; answered: boolean; usage?: Usage }
+);
+
 /** A decision of the core's. */
-export type Fact = RoomFact | RemarkFact | TurnFact | CallFact;
+export type Fact = RoomFact | RemarkFact | TurnFact | CallFact | AgentFact;
 
 /** A fact and its time in epoch milliseconds, as the journal stores it. */
 export type JournalEvent = Fact & { at: number };

@@ -5,6 +5,7 @@ export const SLASH_COMMANDS = {
   continue: { args: "[NAME]", en: "go on after a stop or a pause", zh: "停止或暂停之后继续" },
   status: { args: "[NAME]", en: "show what is running", zh: "查看正在跑什么" },
   background: { args: "[NAME]", en: "move the running command to the background", zh: "把当前命令转到后台" },
+  hire: { args: "NAME [AGENT]", en: "add an executor, or change its agent", zh: "添加执行者，或给它换一个 agent" },
   direct: { args: "[NAME]", en: "talk straight to an executor, with no triage", zh: "直连执行者，不再分级" },
   reception: { args: "", en: "give the seat back to reception", zh: "交还给接待" },
   queue: { args: "", en: "list unread remarks with their ids", zh: "列出未读的话和 id" },

@@ -28,7 +28,9 @@ export function createReception(tools: Tool[]): Reception {
 
       // An idle executor's model and transcript are free, and give the best answer there is.
       const transcript =
-        subject && !subject.turn ? { executor: subject.name, length: subject.history.length } : undefined;
+        subject && !subject.turn && !subject.agent
+          ? { executor: subject.name, length: subject.history.length }
+          : undefined;
       await converse(question, desk, tools, subject, transcript);
     },
   };

@@ -1,10 +1,11 @@
 import type { Effect, Input, UrgentEffect } from "../core/io.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { LiveEvent } from "../protocol/events.ts";
-import type { StepId } from "../protocol/ids.ts";
+import type { ExecutorName, StepId } from "../protocol/ids.ts";
 import type { ToolCall } from "../protocol/model.ts";
 import type { Tool, ToolResult } from "../protocol/tool.ts";
 import type { Snapshot } from "../state/room.ts";
+import { AgentLink } from "./agent-link.ts";
 import { diff, switchModel, undo } from "./chores.ts";
 import type { Ports } from "./ports.ts";
 import { ReceptionWork } from "./reception-work.ts";
@@ -27,6 +28,7 @@ export class Performer {
   readonly #host: Host;
   readonly #reception: ReceptionWork;
   readonly #steps = new Map<StepId, RunningStep>();
+  readonly #links = new Map<ExecutorName, AgentLink>();
   /** What is asked after a switch of model waits for it. */
   #switching: Promise<void> | undefined;
 
@@ -40,7 +42,8 @@ export class Performer {
     if (effect.type === "abort") this.#steps.get(effect.step)?.controller.abort();
     else if (effect.type === "freeze") this.#tellFrozen(effect.step);
     else if (effect.type === "hush") this.#reception.hush(effect.remark);
-    else this.#host.show({ type: "error", message: effect.message, id: effect.id });
+    else if (effect.type === "refuse") this.#host.show({ type: "error", message: effect.message, id: effect.id });
+    else this.#links.get(effect.executor)?.perform(effect);
   }
 
   perform(effect: Effect): void {
@@ -92,6 +95,17 @@ export class Performer {
         this.#switching = switching;
         break;
       }
+      case "agent-start":
+        this.#links.get(effect.executor)?.perform({ type: "agent-dismiss", executor: effect.executor });
+        // The room may have closed while this waited for the journal.
+        if (this.#host.snapshot().state.executors.get(effect.executor)?.agent?.link === "starting")
+          this.#links.set(effect.executor, new AgentLink(this.#ports.agents, this.#host, effect));
+        break;
+      case "agent-hand":
+      case "agent-allow":
+      case "agent-clear":
+        this.#links.get(effect.executor)?.perform(effect);
+        break;
       case "learn":
         triage.learn(effect.correction);
         break;

@@ -50,9 +50,9 @@ export class Runtime implements Room {
   }
 
   /** Recovers whatever the last Posy left unfinished. Nothing else may be sent before this. */
-  open(opening: Opening, news: string[] = []): void {
+  open(opening: Opening, news: string[] = [], agent?: string): void {
     const unsubscribe = this.subscribe((event) => this.greeting.push(event));
-    this.#submit({ type: "open", opening });
+    this.#submit({ type: "open", opening, agent });
     for (const text of news) this.announce(text);
     unsubscribe();
   }

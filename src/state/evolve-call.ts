@@ -1,6 +1,6 @@
 import type { FileEdit } from "../protocol/tool.ts";
 import type { Handlers } from "./evolve.ts";
-import { callWithId, executorNamed, headOf, runTime } from "./queries.ts";
+import { callsOwnedBy, callWithId, executorNamed, headOf, runTime } from "./queries.ts";
 import type { Executor } from "./room-state.ts";
 import { estimateTokens } from "./usage.ts";
 
@@ -11,11 +11,19 @@ function rememberEdit({ edits, turn }: Executor, edit: FileEdit): void {
 }
 
 export const evolveCall = {
-  "call-opened"(state, { executor: name, step }): void {
+  "call-opened"(state, { executor: name, step, outside }): void {
     const executor = executorNamed(state, name);
-    const toolCall = executor.round.shift();
+    const toolCall = outside ?? executor.round.shift();
     if (!toolCall) throw new Error(`${name} has no call to open as ${step}`);
-    state.calls.set(step, { id: step, executor: name, toolCall, isJob: false, frozenMs: 0 });
+    state.calls.set(step, {
+      id: step,
+      executor: name,
+      toolCall,
+      isJob: false,
+      frozenMs: 0,
+      ...(outside && { outside: true }),
+    });
+    if (outside) executor.history.push({ role: "assistant", parts: [outside] });
     executor.call = step;
     state.counts.steps++;
   },
@@ -63,7 +71,8 @@ export const evolveCall = {
     const failed = outcome !== "done" && outcome !== "backgrounded";
     executor.history.push({ role: "tool", callId: call.toolCall.id, tool: call.toolCall.tool, text, failed });
     executor.contextTokens += estimateTokens(text);
-    executor.call = undefined;
+    // Only an outside agent's calls can overlap.
+    executor.call = callsOwnedBy(state, executor).findLast((other) => other !== call && !other.isJob)?.id;
     if (edit) rememberEdit(headOf(state, executor), edit);
     if (call.traits?.request?.kind === "ask") executor.question = undefined;
     if (outcome === "backgrounded") call.isJob = true;

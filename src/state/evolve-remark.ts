@@ -1,10 +1,9 @@
 import type { RemarkId } from "../protocol/ids.ts";
-import type { Entry } from "../protocol/inbox.ts";
-import type { Image } from "../protocol/model.ts";
 import type { Language } from "../protocol/settings.ts";
 import type { Handlers } from "./evolve.ts";
 import {
   executorNamed,
+  imagesFor,
   isRemark,
   remarkWithId,
   runningCall,
@@ -23,12 +22,6 @@ function languageOf(text: string): Language | undefined {
   if (start.startsWith("!")) return undefined;
   if (/\p{Script=Han}/u.test(start)) return "zh";
   return /^[^/]*?[a-z]+ [a-z']+ [a-z]/i.test(start) ? "en" : undefined;
-}
-
-/** Images are stored once, with the remark that brought them, and follow it wherever it is read. */
-function imagesFor(state: RoomState, { source, id, exchanges = [] }: Entry): Image[] {
-  const remarks = source === "user" ? [...exchanges.flatMap(({ pictured }) => pictured ?? []), id] : [];
-  return remarks.flatMap((remark) => remarkWithId(state, remark).images ?? []);
 }
 
 function pullFromInboxes(state: RoomState, id: RemarkId): void {

@@ -61,10 +61,12 @@ export const evolveTurn = {
   responded(state, { executor: name, message, usage }): void {
     const executor = executorNamed(state, name);
     const text = textOf(message);
-    executor.history.push(message);
+    if (!executor.agent || text !== "") executor.history.push(message);
     executor.round = callsOf(message);
     // Some servers report no usage.
-    executor.contextTokens = tokensOf(usage) || executor.contextTokens + estimateTokens(JSON.stringify(message.parts));
+    if (!executor.agent)
+      executor.contextTokens =
+        tokensOf(usage) || executor.contextTokens + estimateTokens(JSON.stringify(message.parts));
     executor.request = undefined;
     executor.retry = undefined;
     if (executor.compaction === "fresh") executor.compaction = undefined;

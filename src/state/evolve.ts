@@ -1,16 +1,17 @@
 import type { JournalEvent } from "../protocol/events.ts";
+import { evolveAgent } from "./evolve-agent.ts";
 import { evolveCall } from "./evolve-call.ts";
 import { evolveRemark } from "./evolve-remark.ts";
 import { evolveRoom } from "./evolve-room.ts";
 import { evolveTurn } from "./evolve-turn.ts";
 import { newRoomState, type RoomState } from "./room-state.ts";
 
-/** One handler an event type. Together the four tables must cover every type, or this file does not compile. */
+/** One handler an event type. Together the tables must cover every type, or this file does not compile. */
 export type Handlers = {
   [Type in JournalEvent["type"]]: (state: RoomState, event: JournalEvent & { type: Type }) => void;
 };
 
-const HANDLERS: Handlers = { ...evolveRoom, ...evolveRemark, ...evolveTurn, ...evolveCall };
+const HANDLERS: Handlers = { ...evolveRoom, ...evolveRemark, ...evolveTurn, ...evolveCall, ...evolveAgent };
 
 /** The only way that a room's state changes, live and in replay. It works in place, so that a step's cost is flat. */
 export function evolve(state: RoomState, event: JournalEvent): void {

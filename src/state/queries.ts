@@ -1,8 +1,8 @@
-import type { ExecutorName, RemarkId, StepId } from "../protocol/ids.ts";
+import type { EntryId, ExecutorName, RemarkId, StepId } from "../protocol/ids.ts";
 import type { Entry } from "../protocol/inbox.ts";
-import { textOf } from "../protocol/model.ts";
+import { type Image, textOf } from "../protocol/model.ts";
 import { headline } from "../protocol/text.ts";
-import type { Call, Executor, Remark, RoomState } from "./room-state.ts";
+import type { Call, Executor, OutsideAgent, Remark, RoomState } from "./room-state.ts";
 
 function known<Value>(value: Value | undefined, what: string): Value {
   if (value === undefined) throw new Error(`the room has no ${what}`);
@@ -19,6 +19,26 @@ export function callWithId(state: RoomState, id: StepId): Call {
 
 export function remarkWithId(state: RoomState, id: RemarkId): Remark {
   return known(state.remarks.get(id), `remark ${id}`);
+}
+
+export function agentOf(state: RoomState, name: ExecutorName): OutsideAgent {
+  return known(executorNamed(state, name).agent, `agent behind ${name}`);
+}
+
+export function agentCallWithId(state: RoomState, executor: ExecutorName, id: string): Call | undefined {
+  return [...state.calls.values()].find(
+    (call) => call.outside && call.executor === executor && call.toolCall.id === id,
+  );
+}
+
+/** Sent to an outside agent, and so past taking back, though not yet read. */
+export function isHanded({ agent }: Executor, id: EntryId): boolean {
+  return agent?.handed.some(({ entries }) => entries.includes(id)) ?? false;
+}
+
+/** It has work, which begins once its agent has started. */
+export function awaitsAgent({ agent, latch, inbox }: Executor): boolean {
+  return agent?.link === "starting" && !latch && inbox.some(({ timing }) => timing !== "quiet");
 }
 
 export function runningCall(state: RoomState, executor: Executor): Call | undefined {
@@ -96,6 +116,12 @@ export function isRemark(entry: Entry, id: RemarkId): boolean {
   return entry.source === "user" && entry.id === id;
 }
 
+/** Images are stored once, with the remark that brought them, and follow it wherever it is read. */
+export function imagesFor(state: RoomState, { source, id, exchanges = [] }: Entry): Image[] {
+  const remarks = source === "user" ? [...exchanges.flatMap(({ pictured }) => pictured ?? []), id] : [];
+  return remarks.flatMap((remark) => remarkWithId(state, remark).images ?? []);
+}
+
 export function awaitedApprovals(state: RoomState): Call[] {
   return [...state.calls.values()].filter((call) => call.approval === "asked");
 }
@@ -109,8 +135,8 @@ export function lastWords(executor: Executor): string {
 /** Nothing more will happen until the user speaks: the room is idle, or all that is left is paused. */
 export function waitsForUser(state: RoomState): boolean {
   const { idle, pending, answering, stops, executors } = state;
-  if (runsUserCommand(state)) return false;
-  const isStill = ({ turn, latch, request, errand, compaction }: Executor): boolean =>
-    !request && !errand && (latch?.kind === "paused" || (!turn && compaction !== "wanted"));
+  if (runsUserCommand(state) || [...executors.values()].some(awaitsAgent)) return false;
+  const isStill = ({ turn, latch, request, errand, compaction, agent }: Executor): boolean =>
+    (!request || agent?.frozen === true) && !errand && (latch?.kind === "paused" || (!turn && compaction !== "wanted"));
   return idle || (pending.length + answering.length + stops.length === 0 && [...executors.values()].every(isStill));
 }

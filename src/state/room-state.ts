@@ -1,5 +1,6 @@
+import type { Abilities, Way } from "../protocol/agent.ts";
 import type { CancelCause, Hearing, Latch, Opening, Scene, Taking, TurnOutcome } from "../protocol/events.ts";
-import { type ExecutorName, MAIN, type RemarkId, type StepId, type TurnId } from "../protocol/ids.ts";
+import { type EntryId, type ExecutorName, MAIN, type RemarkId, type StepId, type TurnId } from "../protocol/ids.ts";
 import type { Entry, Exchange } from "../protocol/inbox.ts";
 import type { Image, Message, ToolCall, Usage } from "../protocol/model.ts";
 import type { Worktree } from "../protocol/ports.ts";
@@ -27,6 +28,7 @@ export interface Remark {
   readBy: ExecutorName[];
   readAt?: number;
   withdrawn?: boolean;
+  way?: Way;
 }
 
 /** A tool call that has not ended: an executor's running step, or a job. */
@@ -39,6 +41,8 @@ export interface Call {
   approval?: "asked" | "given";
   startedAt?: number;
   isJob: boolean;
+  /** An outside agent runs it, and knows it by the id in `toolCall`. */
+  outside?: boolean;
   /** The `!command` that it carries out, when it is the user's own. */
   remark?: RemarkId;
   frozenAt?: number;
@@ -58,8 +62,25 @@ export interface Turn {
   ending?: TurnOutcome;
 }
 
+export interface OutsideAgent {
+  name: string;
+  /** Absent while it does not run. */
+  link?: "starting" | "ready";
+  session?: string;
+  abilities?: Abilities;
+  /** Its session holds the executor's history. */
+  briefed?: boolean;
+  frozen?: boolean;
+  prompt?: { cancelledAt?: number };
+  /** Messages that it has been sent and has yet to read. */
+  handed: { id: string; entries: EntryId[]; text: string; steers: boolean; unsure?: boolean }[];
+  maybeSeen: EntryId[];
+}
+
 export interface Executor {
   name: ExecutorName;
+  /** Absent for the built-in executor. */
+  agent?: OutsideAgent;
   /** For a subagent: the call of its parent's that waits for it. */
   serves?: StepId;
   /** Unknown until it has been given a place to work. */
@@ -70,7 +91,7 @@ export interface Executor {
   /** The file edits that `/undo` can take back, its subagents' included, turn by turn. */
   edits: { turn?: TurnId; files: FileEdit[] }[];
   system?: string;
-  /** Exactly what its model is shown. */
+  /** Exactly what its model is shown. For an outside agent, what Posy saw of that. */
   history: Message[];
   /** Roughly how many tokens the history comes to. */
   contextTokens: number;
@@ -115,7 +136,7 @@ export interface RoomState {
   stops: { remark?: RemarkId; scope: StopScope; steps: StepId[] }[];
 
   usage: { executor: Usage; reception: Usage };
-  counts: { turns: number; steps: number; notices: number };
+  counts: { turns: number; steps: number; notices: number; messages: number };
   idle: boolean;
 }
 
@@ -135,7 +156,7 @@ export function newRoomState(): RoomState {
     exchanges: [],
     stops: [],
     usage: { executor: { ...NO_USAGE }, reception: { ...NO_USAGE } },
-    counts: { turns: 0, steps: 0, notices: 0 },
+    counts: { turns: 0, steps: 0, notices: 0, messages: 0 },
     idle: true,
   };
 }

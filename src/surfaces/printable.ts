@@ -1,11 +1,11 @@
-import { stripVTControlCharacters } from "node:util";
+import stripAnsi from "strip-ansi";
 
 /** Control characters, and the marks that reorder text so that a command reads as another. */
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Text from a user, a tool or a model, with nothing left in it that a terminal would obey. */
 export function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(UNPRINTABLE, "");
+  return stripAnsi(text).replace(UNPRINTABLE, "");
 }
 
 /** As `printable`, but nothing is hidden: for what the user is asked to approve. */

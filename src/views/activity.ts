@@ -1,12 +1,22 @@
 import type { Latch } from "../protocol/events.ts";
 import type { ExecutorName, StepId } from "../protocol/ids.ts";
-import { callsOwnedBy, isBusy, runningCall, runTime, subagentOf, titleOf, topExecutors } from "../state/queries.ts";
+import {
+  awaitsAgent,
+  callsOwnedBy,
+  isBusy,
+  runningCall,
+  runTime,
+  subagentOf,
+  titleOf,
+  topExecutors,
+} from "../state/queries.ts";
 import type { Snapshot } from "../state/room.ts";
 import type { Call, Executor } from "../state/room-state.ts";
 
 export type Phase =
   | "idle"
   | "preparing"
+  | "starting"
   | "thinking"
   | "compacting"
   | "retrying"
@@ -84,6 +94,8 @@ function phaseOf(executor: Executor, call: Call | undefined, inDoubt: boolean): 
   const { latch, request, task } = executor;
   if (call?.cancelled) return "ending";
   if (executor.errand === "placing") return "preparing";
+  if (awaitsAgent(executor)) return "starting";
+  if (executor.agent?.prompt?.cancelledAt !== undefined) return "ending";
   if (request?.compacts) return "compacting";
   const holdsWork =
     (task !== undefined && task.outcome !== "done") || executor.inbox.some(({ timing }) => timing !== "quiet");

@@ -11,8 +11,9 @@ export function receiptOf(remark: Remark, language: Language): string {
   if (!takenFor) return `${words.judging}…`;
 
   const taken = `${[...new Set(takenFor.map((taking) => nameTaking(taking, words)))].join(" + ")}${remark.doubtful ? ` (${words.doubtful})` : ""}`;
+  const way = remark.way ? ` · ${words.way[remark.way]}` : "";
   if (holders.length > 0)
-    return `${taken} → ${holders.join(", ")} · ${holders.every((name) => readBy.includes(name)) ? words.read : words.unread}`;
+    return `${taken} → ${holders.join(", ")}${way} · ${holders.every((name) => readBy.includes(name)) ? words.read : words.unread}`;
   const [first] = takenFor;
   const listener =
     first?.kind === "stop"

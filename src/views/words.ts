@@ -1,3 +1,4 @@
+import type { Way } from "../protocol/agent.ts";
 import type { CallOutcome, Taking } from "../protocol/events.ts";
 import type { Language } from "../protocol/settings.ts";
 import type { StopScope } from "../protocol/verdict.ts";
@@ -7,6 +8,7 @@ const en = {
   phase: {
     idle: "idle",
     preparing: "preparing its worktree",
+    starting: "starting",
     thinking: "thinking",
     compacting: "compacting its history",
     retrying: "waiting to retry",
@@ -47,6 +49,13 @@ const en = {
     interrupted: "interrupted",
     backgrounded: "in the background",
   } satisfies Record<CallOutcome, string>,
+  way: {
+    steered: "steered",
+    waits: "waits for the turn to end",
+    interrupted: "turn cancelled and sent anew",
+    "step-cancelled": "step cancelled",
+    backgrounded: "step moved to the background",
+  } satisfies Record<Way, string>,
   afterwards: "for afterwards",
   forbidding: "prohibition",
   doubtful: "unsure",
@@ -72,6 +81,7 @@ const zh: ViewWords = {
   phase: {
     idle: "空闲",
     preparing: "正在准备 worktree",
+    starting: "正在启动",
     thinking: "思考中",
     compacting: "正在压缩历史",
     retrying: "等待重试",
@@ -108,6 +118,13 @@ const zh: ViewWords = {
     denied: "被拒绝",
     interrupted: "被打断",
     backgrounded: "已在后台",
+  },
+  way: {
+    steered: "中途插入",
+    waits: "等这一轮结束",
+    interrupted: "取消这一轮后重发",
+    "step-cancelled": "已取消这一步",
+    backgrounded: "这一步已转后台",
   },
   afterwards: "做完再说",
   forbidding: "禁止",

@@ -24,6 +24,11 @@ export function buildCli(): Command {
       'do one task and print the answer, for scripts ("-" reads the task from standard input)',
     )
     .option("--room <name>", "open or resume this room")
+    .option("-r, --resume", "choose a room to resume")
+    .option(
+      "--executor <agent>",
+      "put another agent to work: claude, codex, gemini, qwen, opencode, pi, or an ACP command",
+    )
     .option("--model <name>", "the executors' model: provider/id, or an id")
     .option("--reception-model <name>", "reception's model (default: a fast, cheap one of the same provider)")
     .option("--base-url <url>", "any compatible server; its key, if it needs one, goes in POSY_API_KEY")

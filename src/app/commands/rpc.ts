@@ -1,8 +1,8 @@
 import { serveRpc } from "../../surfaces/rpc/index.ts";
-import { type Flags, requireModels, withRoom } from "../session.ts";
+import { type Flags, withRoom } from "../session.ts";
 
 export async function runRpc(flags: Flags): Promise<void> {
-  await withRoom(flags, { models: await requireModels(flags) }, async ({ room, triage }) => {
+  await withRoom(flags, {}, async ({ room, triage }) => {
     await triage.load();
     await serveRpc(room, process.stdin, process.stdout);
   });

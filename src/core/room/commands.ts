@@ -3,6 +3,7 @@ import { MAIN } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { executorNamed, runningCall } from "../../state/queries.ts";
 import type { Executor, Remark } from "../../state/room-state.ts";
+import { hire } from "../agent/link.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { denyCall } from "../turn/call-end.ts";
 import { queueNotice } from "../turn/inbox.ts";
@@ -38,6 +39,8 @@ export function perform(tx: Transition, command: Exclude<Command, { type: "say" 
       return withExecutor(tx, command.target, background);
     case "compact":
       return withExecutor(tx, command.target, compact);
+    case "hire":
+      return hire(tx, command);
     case "seat":
       if (command.target !== undefined && !state.executors.has(command.target))
         return noSuchExecutor(tx, command.target);
@@ -92,6 +95,7 @@ function background(tx: Transition, executor: Executor): Outcome {
 }
 
 function compact(tx: Transition, executor: Executor): Outcome {
+  if (executor.agent) return refused(tx.words.ownHistory(executor.agent.name));
   if (executor.history.length === 0) return refused(tx.words.nothingToCompact);
   tx.emit({ type: "compaction-wanted", executor: executor.name, cause: "asked" });
   return done();

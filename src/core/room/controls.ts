@@ -1,6 +1,6 @@
 import type { ExecutorName } from "../../protocol/ids.ts";
 import { headline } from "../../protocol/text.ts";
-import { familyOf, isBusy, isUnfinished, remarkWithId, unreadHolders } from "../../state/queries.ts";
+import { familyOf, isBusy, isHanded, isUnfinished, remarkWithId, unreadHolders } from "../../state/queries.ts";
 import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { queueNotice } from "../turn/inbox.ts";
@@ -73,13 +73,17 @@ function holdsDoubt(state: RoomState, { inbox }: Executor): boolean {
 export function neverMind(tx: Transition, remark: Remark): ExecutorName[] {
   const { state, words } = tx;
   const last = state.remarks.get(remark.hearing?.recalls ?? "");
-  const waiting = last && (state.pending.includes(last.id) || unreadHolders(state, last.id).length > 0);
+  const sentTo = [...state.executors.values()].filter((executor) => last && isHanded(executor, last.id));
+  const waiting =
+    last && sentTo.length === 0 && (state.pending.includes(last.id) || unreadHolders(state, last.id).length > 0);
   if (waiting) {
     tx.emit({ type: "withdrawn", remark: last.id });
     tx.reply(remark.id, words.withdrawn(headline(last.text, 80)));
   }
 
-  const readers = (last?.readBy ?? []).flatMap((name) => state.executors.get(name) ?? []).filter(isBusy);
+  const readers = [...(last?.readBy ?? []).flatMap((name) => state.executors.get(name) ?? []), ...sentTo].filter(
+    isBusy,
+  );
   const [starters, others] = [true, false].map((started) =>
     readers.filter(({ task }) => (task?.words[0] === last?.text) === started),
   );

@@ -16,6 +16,11 @@ export interface Address {
   rest: string;
 }
 
+/** `@` can address it. */
+export function isName(name: string): boolean {
+  return LEADING_NAME.exec(`@${name}`)?.[1] === name;
+}
+
 export function findExecutor(state: RoomState, name: string): ExecutorName | undefined {
   const wanted = name.replace(/^@/, "").toLowerCase();
   return [...state.executors.keys()].find((known) => known.toLowerCase() === wanted);

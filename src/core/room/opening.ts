@@ -1,5 +1,7 @@
 import type { Opening } from "../../protocol/events.ts";
-import { isUnfinished, topExecutors } from "../../state/queries.ts";
+import { MAIN } from "../../protocol/ids.ts";
+import { executorNamed, isUnfinished, topExecutors } from "../../state/queries.ts";
+import { assign, dismissAgent, startAgent } from "../agent/link.ts";
 import type { Transition } from "../transition.ts";
 import { finishCall } from "../turn/call-end.ts";
 import { cancelCall } from "../turn/interrupt.ts";
@@ -28,10 +30,22 @@ export function openRoom(tx: Transition, opening: Opening): void {
   }
 }
 
+/** An outside agent takes seconds to start, so it does that while the user types. */
+export function readyMain(tx: Transition, agent?: string): void {
+  const main = executorNamed(tx.state, MAIN);
+  if (agent !== undefined) assign(tx, main, agent);
+  if (main.agent && !main.agent.link) startAgent(tx, main);
+}
+
 /** Ends all work behind a latch, so that whatever is unread stays, and nothing runs again unasked. */
 export function closeRoom(tx: Transition): void {
   const { state } = tx;
-  if (state.idle && state.calls.size === 0) return;
+  if (!state.idle || state.calls.size > 0) endWork(tx);
+  for (const executor of state.executors.values()) dismissAgent(tx, executor);
+}
+
+function endWork(tx: Transition): void {
+  const { state } = tx;
   for (const executor of state.executors.values())
     closeLatch(tx, executor, executor.latch?.kind === "stopped" ? "stopped" : "interrupted");
   for (const call of state.calls.values()) cancelCall(tx, call, "exit");

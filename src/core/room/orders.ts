@@ -12,6 +12,7 @@ import {
   topExecutors,
 } from "../../state/queries.ts";
 import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
+import { addExecutor } from "../agent/link.ts";
 import type { Transition } from "../transition.ts";
 import { hasReasonToWork } from "../turn/inbox.ts";
 import { closeLatch } from "../turn/turn-end.ts";
@@ -131,8 +132,7 @@ function hire(tx: Transition, remark: Remark, name: ExecutorName): Executor {
     tx.reply(remark.id, tx.words.tooManyExecutors(LIMITS.executors));
     return main;
   }
-  tx.emit({ type: "hired", executor: name });
-  const executor = executorNamed(state, name);
+  const executor = addExecutor(tx, name);
   // A stop that jumped ahead of this remark covers the executor that it adds.
   if (main.latch && main.latch.openFrom > remark.number) closeLatch(tx, executor, main.latch.kind, main.latch.openFrom);
   return executor;

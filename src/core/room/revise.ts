@@ -1,6 +1,6 @@
 import type { CommandOf } from "../../protocol/commands.ts";
 import { headline } from "../../protocol/text.ts";
-import { unreadHolders } from "../../state/queries.ts";
+import { isHanded, unreadHolders } from "../../state/queries.ts";
 import type { Remark } from "../../state/room-state.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { asks } from "./acts.ts";
@@ -20,6 +20,9 @@ export function revise(tx: Transition, command: Revision): Outcome {
   const isPending = state.pending.includes(remark.id);
   const wasRead = remark.readBy.length > 0;
   if (holders.length === 0 && !isPending) return refused(wasRead ? words.alreadyRead : words.notWaiting);
+
+  if (command.type !== "promote" && holders.some((holder) => isHanded(holder, remark.id)))
+    return refused(words.alreadySent);
 
   switch (command.type) {
     case "withdraw":

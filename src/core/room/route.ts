@@ -2,7 +2,7 @@ import type { Taking } from "../../protocol/events.ts";
 import type { ExecutorName } from "../../protocol/ids.ts";
 import type { Act, Verdict } from "../../protocol/verdict.ts";
 import { isBusy, isUnfinished } from "../../state/queries.ts";
-import type { Remark } from "../../state/room-state.ts";
+import type { Executor, Remark } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
 import { asks } from "./acts.ts";
 import { neverMind, resume } from "./controls.ts";
@@ -31,7 +31,7 @@ export function route(tx: Transition, remark: Remark, verdict: Verdict): void {
   const acts = verdict.sure ? verdict.acts : reversible(tx, verdict.acts);
   const orders = acts.flatMap((act, index): Order[] => {
     if (act.kind === "stop") return applyStop(tx, remark, act, verdict.sure);
-    if (asks(act)) return [];
+    if (asks(act)) return forwardedQuestion(tx, remark, act, verdict);
     // An order opens a latch, but not one that the same remark closes, and not if it may be only a question.
     const stops = acts.some(
       (other, at) => other.kind === "stop" && other.scope !== "step" && (at > index || act.kind === "supplement"),
@@ -71,11 +71,29 @@ function applyStop(tx: Transition, remark: Remark, { scope = "session", target }
   return [];
 }
 
+function needsModel({ kind }: Act, { cue }: Verdict): boolean {
+  return kind !== "status" || cue !== "progress";
+}
+
+/** With no model of its own, reception has an outside agent answer. Such a question opens no latch. */
+function standIn({ state }: Transition, { scene }: Remark, { target }: Act): Executor | undefined {
+  const subject = state.executors.get(target ?? scene.focus);
+  return subject?.agent && state.opening?.models.reception === undefined ? subject : undefined;
+}
+
+function forwardedQuestion(tx: Transition, remark: Remark, act: Act, verdict: Verdict): Order[] {
+  const executor = standIn(tx, remark, act);
+  return executor && needsModel(act, verdict) ? [{ executor, timing: "boundary" }] : [];
+}
+
 function answer(tx: Transition, remark: Remark, asked: Act[], verdict: Verdict): void {
-  if (asked.length === 0 || tx.state.answering.includes(remark.id)) return;
   const status = asked.some(({ kind }) => kind === "status");
-  const needsModel = verdict.cue !== "progress" || !status;
+  const byModel = asked.some((act) => needsModel(act, verdict) && !standIn(tx, remark, act));
+  if (!(status || byModel) || tx.state.answering.includes(remark.id)) return;
   const target = asked.find((act) => act.target)?.target;
   tx.emit({ type: "answering", remark: remark.id });
-  tx.effects.push({ type: "answer", question: { remark: remark.id, text: remark.text, status, needsModel, target } });
+  tx.effects.push({
+    type: "answer",
+    question: { remark: remark.id, text: remark.text, status, needsModel: byModel, target },
+  });
 }

@@ -68,6 +68,10 @@ function parse(
     case "background":
     case "compact":
       return { type: name, target: executor(first) };
+    case "hire":
+      return first
+        ? { type: "hire", name: first.replace(/^@/, ""), agent: rest.slice(first.length).trim() || undefined }
+        : undefined;
     case "direct":
       return { type: "seat", target: executor(first) ?? remark.scene.focus };
     case "reception":

@@ -1,6 +1,6 @@
 import type { ExecutorName, StepId } from "../../protocol/ids.ts";
 import type { StopScope } from "../../protocol/verdict.ts";
-import { callsOwnedBy, familyOf, isBusy, topExecutors } from "../../state/queries.ts";
+import { awaitsAgent, callsOwnedBy, familyOf, isBusy, topExecutors } from "../../state/queries.ts";
 import type { Executor, Remark } from "../../state/room-state.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { cancelCall } from "../turn/interrupt.ts";
@@ -29,6 +29,10 @@ export function stop(tx: Transition, { scope, target, remark, doubtful }: Stop):
 
   for (const executor of executors) closeLatch(tx, executor, scope === "pause" ? "paused" : "stopped", remark?.number);
   if (!atWork) return done(dropAnswers(tx) ? undefined : words.nothingRunning);
+  for (const { name, agent, call } of scope === "pause" ? executors : []) {
+    if (call && agent && !agent.abilities?.freeze)
+      tx.emit({ type: "announced", about: "news", executor: name, text: words.cannotFreeze(name) });
+  }
   if (doubtful) return done(words.pausedInDoubt);
   for (const call of calls.filter(({ isJob }) => isJob)) cancelCall(tx, call, "stop");
   awaitStop(tx, scope, scope === "pause" ? [] : calls.map(({ id }) => id), remark);
@@ -36,7 +40,7 @@ export function stop(tx: Transition, { scope, target, remark, doubtful }: Stop):
 }
 
 function hasWork(executor: Executor): boolean {
-  return isBusy(executor) || executor.errand === "placing" || executor.compaction === "wanted";
+  return isBusy(executor) || awaitsAgent(executor) || executor.errand === "placing" || executor.compaction === "wanted";
 }
 
 export function noSuchExecutor({ state, words }: Transition, name: string): Outcome {
@@ -60,7 +64,8 @@ export function awaitStop(tx: Transition, scope: StopScope, steps: StepId[], rem
 
 /** Says "stopped" only when it has. */
 export function confirmStops(tx: Transition): void {
-  const { stops, calls } = tx.state;
+  const { stops, calls, executors } = tx.state;
+  if (stops.length > 0 && [...executors.values()].some(({ agent, turn }) => agent?.prompt && turn?.ending)) return;
   for (let next = stops[0]; next?.steps.every((step) => !calls.has(step)); next = stops[0]) {
     const text = tx.words.stopped[next.scope];
     tx.emit({ type: "stopped" });

@@ -43,15 +43,19 @@ function crossBoundary(tx: Transition, executor: Executor, turn: Turn): void {
 
 function startTurn(tx: Transition, executor: Executor): void {
   const entries = openingEntries(executor, tx.state.settings.delivery);
-  const order = entries.find(({ source }) => source === "user" || source === "parent") ?? entries[0];
-  if (!order || findWorkplace(tx, executor) || wantCompaction(tx, executor)) return;
+  if (entries.length === 0 || findWorkplace(tx, executor) || wantCompaction(tx, executor)) return;
 
   const system = systemPrompt(tx.state, executor);
   if (system !== executor.system) tx.emit({ type: "briefed", executor: executor.name, system });
-  const resumes = order.source === "job" || entries.some((entry) => entry.resumes || entry.answers);
-  const task = (resumes && executor.task?.title) || headline(order.text, TASK_TITLE_CHARACTERS);
-  tx.emit({ type: "turn-started", executor: executor.name, turn: `t${tx.state.counts.turns + 1}`, task, resumes });
+  beginTurn(tx, executor, entries);
   ask(tx, executor, entries, true);
+}
+
+export function beginTurn(tx: Transition, executor: Executor, entries: Entry[]): void {
+  const order = entries.find(({ source }) => source === "user" || source === "parent") ?? entries[0];
+  const resumes = order?.source === "job" || entries.some((entry) => entry.resumes || entry.answers);
+  const task = (resumes && executor.task?.title) || headline(order?.text ?? "", TASK_TITLE_CHARACTERS);
+  tx.emit({ type: "turn-started", executor: executor.name, turn: `t${tx.state.counts.turns + 1}`, task, resumes });
 }
 
 function wantCompaction(tx: Transition, executor: Executor): boolean {

@@ -17,6 +17,7 @@ export const NOT_STARTED = {
     "Not started: the user has just ruled something out. Read their message, and repeat this call only if it is allowed.",
   stopped: "Not started: the user stopped the work.",
   exited: "Not started: Posy exited first.",
+  agentLeft: "Not started: the turn was over before it had leave.",
   dependent: "Not started: it may depend on the call before it, which did not finish.",
   cut: "Not started: your message hit the output limit, so its calls may be incomplete. Send smaller ones.",
 };
@@ -75,6 +76,8 @@ export function finishCall(
   const interruption = `Interrupted ${INTERRUPTED_BY[call.cancelled ?? "stop"]}. It may have done part of its work.`;
   const text = neutralise(outcome === "interrupted" ? `${interruption}\n${output}`.trimEnd() : output);
   const ending = { executor: call.executor, step: call.id, title: titleOf(call), outcome, text };
+  if (call.outside && call.startedAt === undefined)
+    tx.urgent.push({ type: "agent-deny", executor: call.executor, id: call.toolCall.id });
   if (call.remark !== undefined) endShell(tx, call, call.remark, outcome, output);
   else if (!call.isJob) tx.emit({ type: "call-ended", ...ending, ...change });
   else {
@@ -95,12 +98,14 @@ function reportJob(tx: Transition, job: Call, outcome: CallOutcome, result: stri
   if (waiters.some(({ executor }) => executor === job.executor)) return;
 
   const endedByItself = outcome !== "interrupted" && !job.cancelled;
-  queueNotice(tx, executorNamed(tx.state, job.executor), {
-    source: "job",
-    from: job.id,
-    text,
-    timing: endedByItself ? "boundary" : "quiet",
-  });
+  // An outside agent hears of its own jobs by itself.
+  if (!job.outside)
+    queueNotice(tx, executorNamed(tx.state, job.executor), {
+      source: "job",
+      from: job.id,
+      text,
+      timing: endedByItself ? "boundary" : "quiet",
+    });
   if (endedByItself)
     tx.emit({
       type: "announced",

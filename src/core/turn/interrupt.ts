@@ -1,7 +1,8 @@
 import type { CancelCause } from "../../protocol/events.ts";
 import type { Deed } from "../../protocol/tool.ts";
-import { executorNamed, runTime, subagentOf, waitsForBoundary } from "../../state/queries.ts";
+import { executorNamed, runTime, subagentOf, titleOf, waitsForBoundary } from "../../state/queries.ts";
 import type { Call, Executor, RoomState } from "../../state/room-state.ts";
+import { clearWay } from "../agent/hand.ts";
 import { isUnderSuspicion } from "../room/doubt.ts";
 import type { Transition } from "../transition.ts";
 import { cutRound, finishCall, moveToBackground, NOT_STARTED, skipRound } from "./call-end.ts";
@@ -21,8 +22,21 @@ export function cancelCall(tx: Transition, call: Call, cause: CancelCause): void
 
   const subagent = subagentOf(tx.state, call);
   if (subagent) closeLatch(tx, subagent, cause === "exit" ? "interrupted" : "stopped");
+  else if (call.outside) cancelOutsideCall(tx, call);
   else if (call.traits?.request) finishCall(tx, call, "interrupted", "");
   else if (call.traits?.interrupt === "cancel") tx.urgent.push({ type: "abort", step: call.id });
+}
+
+/** An agent that cannot end one call alone has its whole prompt cancelled, by `advanceAgent`. */
+function cancelOutsideCall(tx: Transition, call: Call): void {
+  const executor = executorNamed(tx.state, call.executor);
+  if (!call.isJob) {
+    clearWay(tx, executor, call, "step-cancelled");
+    return;
+  }
+  tx.urgent.push({ type: "agent-end-job", executor: executor.name, id: call.toolCall.id });
+  if (!executor.agent?.abilities?.endJob && call.cancelled !== "exit")
+    tx.emit({ type: "announced", about: "news", text: tx.words.stillRuns(executor.name, titleOf(call)) });
 }
 
 /** Brings an open call into line with its executor's latch and inbox. Jobs are left alone. */
@@ -33,9 +47,9 @@ export function tendCall(tx: Transition, call: Call): void {
   if (call.startedAt === undefined) admitCall(tx, executor, call);
   else if (call.cancelled) return;
   else if (ending) cancelCall(tx, call, ending === "stopped" ? "stop" : "exit");
-  else if (executor.latch) setFrozen(tx, call, true);
+  else if (executor.latch) setFrozen(tx, call, canFreeze(executor));
   else if (isVoid(executor, call) && !isGuarded(tx, executor, call)) cancelCall(tx, call, "redirect");
-  else if (isUnderSuspicion(tx.state, executor)) setFrozen(tx, call, true);
+  else if (isUnderSuspicion(tx.state, executor) && canFreeze(executor)) setFrozen(tx, call, true);
   else {
     setFrozen(tx, call, false);
     if (!isVoid(executor, call)) makeWay(tx, executor, call);
@@ -46,6 +60,7 @@ export function tendCall(tx: Transition, call: Call): void {
 export function callDeadline(state: RoomState, call: Call): number | undefined {
   if (call.isJob || call.cancelled || call.startedAt === undefined || call.frozenAt !== undefined) return undefined;
   const executor = executorNamed(state, call.executor);
+  if (executor.latch) return undefined;
   const limit = isVoid(executor, call) ? (call.guardedSince ?? 0) + GUARD_MS : runLimit(executor, call);
   return limit === undefined ? undefined : call.startedAt + call.frozenMs + limit;
 }
@@ -71,11 +86,15 @@ function isGuarded(tx: Transition, executor: Executor, call: Call): boolean {
   return true;
 }
 
+function canFreeze({ agent }: Executor): boolean {
+  return !agent || agent.abilities?.freeze === true;
+}
+
 /** Every call's clock stops, but only a command has processes to freeze. */
 function setFrozen(tx: Transition, call: Call, frozen: boolean): void {
   if (frozen === (call.frozenAt !== undefined)) return;
   tx.emit({ type: frozen ? "frozen" : "thawed", executor: call.executor, step: call.id });
-  if (!call.traits?.detachable || call.traits.request) return;
+  if (!call.traits?.detachable || call.traits.request || call.outside) return;
   if (frozen) tx.urgent.push({ type: "freeze", step: call.id });
   else tx.effects.push({ type: "thaw", step: call.id });
 }
@@ -118,6 +137,7 @@ function makeWay(tx: Transition, executor: Executor, call: Call): void {
 
 export function detach(tx: Transition, executor: Executor, call: Call, how: string): void {
   setFrozen(tx, call, false);
+  if (call.outside) clearWay(tx, executor, call, "backgrounded");
   moveToBackground(tx, call, how);
   skipRound(tx, executor, NOT_STARTED.dependent);
 }

@@ -19,7 +19,7 @@ function wrap(entry: Entry, opensTurn: boolean): string {
   return reminder(entry.source, `${sideChat(entry)}${introduction(entry, opensTurn)}\n\n${body}`);
 }
 
-function sideChat({ exchanges }: Entry): string {
+export function sideChat({ exchanges }: Entry): string {
   if (!exchanges) return "";
   const lines = exchanges.map(
     ({ question, answer }) =>

@@ -35,7 +35,8 @@ export function admitCall(tx: Transition, executor: Executor, call: Call): void 
 
 function obstacleTo(executor: Executor, call: Call): string | undefined {
   if (executor.turn?.ending) return executor.turn.ending === "stopped" ? NOT_STARTED.stopped : NOT_STARTED.exited;
-  if (hasUrgent(executor) || call.cancelled) return NOT_STARTED.corrected;
+  if (hasUrgent(executor) || call.cancelled || executor.agent?.prompt?.cancelledAt !== undefined)
+    return NOT_STARTED.corrected;
   return call.traits?.changes && hasProhibition(executor) ? NOT_STARTED.forbidden : undefined;
 }
 
@@ -47,6 +48,7 @@ function isAllowed({ settings, grants }: RoomState, consent: Consent): boolean {
 function startCall(tx: Transition, executor: Executor, call: Call, traits: CallTraits): void {
   tx.emit({ type: "call-started", executor: executor.name, step: call.id, title: traits.title });
   if (traits.request) startRoomRequest(tx, executor, call, traits.request);
+  else if (call.outside) tx.effects.push({ type: "agent-allow", executor: executor.name, id: call.toolCall.id });
   else tx.effects.push({ type: "run", step: call.id, call: call.toolCall, workspace: executor.workspace ?? "" });
   if (traits.background && executor.call === call.id) moveToBackground(tx, call, "Started in the background");
 }

@@ -50,7 +50,7 @@ export function runChange(change: Change, workspace: string, versions?: Versions
   });
 }
 
-function consentToChange({ path }: Change, { real, inside, shown }: Place): Consent {
+export function consentToChange({ path }: Pick<Change, "path">, { real, inside, shown }: Place): Consent {
   if (!inside) return { kind: "outside", reason: `changes ${real}, outside the workspace`, grants: [`Edit ${real}`] };
   if ([shown, path].some((name) => /(^|\/)\.git(\/|$)/i.test(name))) {
     return { kind: "command", reason: "changes git's own files, which can make git run any program", grants: [] };

@@ -1,0 +1,48 @@
+import type { AgentCall } from "../protocol/agent.ts";
+import type { CallTraits, Consent, Tool } from "../protocol/tool.ts";
+import { consentToChange } from "../tools/files/change.ts";
+import { consentToRead, locate } from "../tools/files/place.ts";
+
+const STRICTEST_FIRST: Consent["kind"][] = ["command", "outside", "edit"];
+
+/** Judges another agent's call by the rules of Posy's own tools. What cannot be judged asks every time. */
+export async function inspectAgentCall(
+  call: AgentCall,
+  workspace: string,
+  { bash, outputDir }: { bash?: Tool; outputDir: string },
+): Promise<CallTraits> {
+  const { title, kind, paths = [], diff: preview } = call;
+  const unknown: CallTraits = {
+    title,
+    changes: true,
+    consent: { kind: "command", reason: "cannot be checked beforehand", grants: [], preview },
+  };
+  try {
+    if (kind === "command") return (await bash?.inspect({ command: title }, workspace)) ?? unknown;
+    if (kind === "other" || paths.length === 0) return { ...unknown, changes: kind !== "read" };
+
+    const consents = await Promise.all(
+      paths.map(async (path) => {
+        const place = await locate(path, workspace);
+        return kind === "read" ? consentToRead(place, outputDir) : consentToChange({ path }, place);
+      }),
+    );
+    return {
+      title,
+      changes: kind === "edit",
+      consent: together(
+        consents.flatMap((one) => one ?? []),
+        preview,
+      ),
+    };
+  } catch {
+    return unknown;
+  }
+}
+
+function together(consents: Consent[], preview?: string): Consent | undefined {
+  const [strictest] = STRICTEST_FIRST.flatMap((kind) => consents.filter((consent) => consent.kind === kind));
+  const canBeGranted = consents.every(({ grants }) => grants.length > 0);
+  const grants = canBeGranted ? [...new Set(consents.flatMap((consent) => consent.grants))] : [];
+  return strictest && { ...strictest, grants, preview };
+}

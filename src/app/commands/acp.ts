@@ -1,0 +1,64 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { constants } from "node:os";
+import type { McpServer } from "@agentclientprotocol/sdk";
+import manifest from "../../../package.json" with { type: "json" };
+import { readJournal } from "../../journal/index.ts";
+import type { McpServerSettings } from "../../project/schema.ts";
+import { UserError } from "../../protocol/errors.ts";
+import { type Rooms, serveAcp } from "../../surfaces/acp/index.ts";
+import { posyHome, roomDir } from "../home.ts";
+import { findRoom, listRooms } from "../rooms.ts";
+import { type Flags, openSession, warn } from "../session.ts";
+import { userTriage } from "../triage.ts";
+
+export async function runAcp(flags: Flags): Promise<void> {
+  if (flags.room !== undefined || flags.continue)
+    throw new UserError(
+      "With posy acp the editor picks the room: each of its threads is one. Leave out --room and --continue.",
+    );
+  const home = posyHome(process.env);
+  const triage = userTriage(home, warn);
+  // Started now so that it is ready for the first session, which is also where a failure is reported.
+  triage.load().catch(() => {});
+
+  const rooms: Rooms = {
+    version: manifest.version,
+    exists: (name) => findRoom(home, name) !== undefined,
+    open: async ({ name, workspace, servers }) => {
+      await triage.load();
+      const mcpServers = Object.fromEntries(servers.map((server) => [server.name, settingsOf(server)]));
+      return openSession(flags, { name, workspace: name ? workspace : folder(workspace), triage, mcpServers });
+    },
+    history: (name) => readJournal(roomDir(home, name)),
+    list: (cwd) =>
+      listRooms(home, { workspace: cwd && existsSync(cwd) ? realpathSync(cwd) : cwd }).map((room) => ({
+        sessionId: room.name,
+        cwd: room.workspace,
+        title: room.title,
+        updatedAt: new Date(room.lastAt).toISOString(),
+      })),
+  };
+
+  const ending = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.once(signal, () => {
+      process.exitCode = 128 + constants.signals[signal];
+      ending.abort();
+    });
+  process.stdout.on("error", () => ending.abort());
+  await serveAcp(rooms, process.stdin, process.stdout, ending.signal);
+}
+
+/** By its real path, as in a terminal, so that both find the same rooms and the same trust. */
+function folder(path: string): string {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`There is no folder ${path}.`);
+  return realpathSync(path);
+}
+
+function settingsOf(server: McpServer): McpServerSettings {
+  const table = (pairs: { name: string; value: string }[]): Record<string, string> =>
+    Object.fromEntries(pairs.map(({ name, value }) => [name, value]));
+  return "url" in server
+    ? { type: server.type, url: server.url, headers: table(server.headers) }
+    : { command: server.command, args: server.args, env: table(server.env) };
+}

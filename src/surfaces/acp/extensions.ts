@@ -1,0 +1,52 @@
+import { type ContentBlock, RequestError } from "@agentclientprotocol/sdk";
+import * as z from "zod/mini";
+import type { Command, CommandOf } from "../../protocol/commands.ts";
+import { parseCommand } from "../parse-command.ts";
+import { remarkOf } from "./prompt.ts";
+
+const text = z.string();
+const mimeType = z.nullish(text);
+
+/** The SDK checks only the methods of the protocol proper, and does not export its parsers. */
+const block: z.ZodMiniType<ContentBlock> = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text }),
+  z.object({ type: z.literal("image"), data: text, mimeType: text }),
+  z.object({ type: z.literal("audio"), data: text, mimeType: text }),
+  z.object({ type: z.literal("resource_link"), uri: text, name: text }),
+  z.object({
+    type: z.literal("resource"),
+    resource: z.union([z.object({ uri: text, text }), z.object({ uri: text, blob: text, mimeType })]),
+  }),
+]);
+
+const steering = z.object({
+  sessionId: text,
+  prompt: z.array(block),
+  _meta: z.nullish(z.looseObject({ steering: z.optional(z.object({ idleBehavior: z.optional(text) })) })),
+});
+
+export function parseSteering(params: unknown): z.infer<typeof steering> {
+  const parsed = steering.safeParse(params);
+  if (parsed.success) return parsed.data;
+  throw RequestError.invalidParams(undefined, z.prettifyError(parsed.error));
+}
+
+type Meta = Record<string, unknown> | null | undefined;
+
+/** What a client that knows Posy put under `_meta.posy`. */
+export function ownMeta(meta: Meta): Record<string, unknown> {
+  return Object(meta?.posy);
+}
+
+export function checked(command: object): Command {
+  const parsed = parseCommand(JSON.stringify(command));
+  if ("error" in parsed) throw RequestError.invalidParams(undefined, parsed.error.message);
+  return parsed.command;
+}
+
+/** A client that has read the remark already names its act in `_meta.posy.as`, and triage is bypassed. */
+export function wordsOf({ prompt, _meta }: { prompt: ContentBlock[]; _meta?: Meta }): Omit<CommandOf<"say">, "type"> {
+  const { as, now } = ownMeta(_meta);
+  const manner = checked({ type: "say", text: "", as, now }) as CommandOf<"say">;
+  return { as: manner.as, now: manner.now, ...remarkOf(prompt) };
+}

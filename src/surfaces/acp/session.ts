@@ -1,0 +1,141 @@
+import type { AgentContext, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import type { CommandOf } from "../../protocol/commands.ts";
+import type { JournalEvent, RoomEvent } from "../../protocol/events.ts";
+import type { RemarkId, StepId } from "../../protocol/ids.ts";
+import { evolve } from "../../state/evolve.ts";
+import type { Room } from "../../state/room.ts";
+import { newRoomState, type RoomState } from "../../state/room-state.ts";
+import { unreadRemarks } from "../../views/queue.ts";
+import { askLeave } from "./approval.ts";
+import { commandsOf, factsIn } from "./controls.ts";
+import { Prompts } from "./prompts.ts";
+import { Thread } from "./thread.ts";
+
+export interface Editor {
+  client: AgentContext;
+  /** It has yet to read what it was sent. */
+  lags(): boolean;
+  /** It asked for `_posy/read`. */
+  wantsReceipts: boolean;
+}
+
+type Words = Omit<CommandOf<"say">, "type" | "id">;
+
+/** One room, as one session of the protocol. */
+export class Session {
+  readonly room: Room;
+  readonly #editor: Editor;
+  readonly #prompts = new Prompts();
+  readonly #approvals = new Map<StepId, AbortController>();
+  #thread = new Thread();
+  /** What happened before the editor could know the session's id. */
+  #early: RoomEvent[] | undefined;
+  #said = 0;
+
+  constructor(room: Room, editor: Editor) {
+    this.room = room;
+    this.#editor = editor;
+    this.#early = [...room.greeting];
+    room.subscribe((event) => (this.#early ? this.#early.push(event) : this.#take(event)));
+  }
+
+  get inTurn(): boolean {
+    return this.#prompts.inTurn;
+  }
+
+  get #state(): RoomState {
+    return this.room.snapshot().state;
+  }
+
+  /** Starts the thread afresh from the journal, and shows the editor all of it if asked. */
+  recall(history: JournalEvent[], shown: boolean): void {
+    const state = newRoomState();
+    this.#thread = new Thread();
+    for (const event of history) {
+      evolve(state, event);
+      const updates = this.#thread.recall(event, state);
+      if (shown) this.#send(updates);
+    }
+  }
+
+  greet(): void {
+    const early = this.#early ?? [];
+    this.#early = undefined;
+    this.#send([commandsOf(this.#state)]);
+    for (const event of early) this.#take(event);
+  }
+
+  prompt(words: Words): Promise<StopReason> {
+    return this.#say(words, false).over;
+  }
+
+  /** Resolves once the remark is on disk. */
+  async steer(words: Words): Promise<RemarkId> {
+    const { id, over } = this.#say(words, true);
+    await over;
+    return id;
+  }
+
+  /** The same as Esc in the terminal. What is unread stays for the next turn, unless the client will send it again. */
+  cancel(withdrawUnread = false): void {
+    this.#prompts.cancel();
+    if (withdrawUnread) for (const { id } of unreadRemarks(this.#state)) this.room.send({ type: "withdraw", id });
+    if (!this.#state.idle) this.room.send({ type: "stop", scope: "turn" });
+    this.#prompts.settle(this.#state);
+  }
+
+  async close(): Promise<void> {
+    this.#prompts.cancel();
+    await this.room.close();
+    this.#prompts.settle(this.#state, true);
+  }
+
+  #say(words: Words, steers: boolean): { id: RemarkId; over: Promise<StopReason> } {
+    if (this.#early) this.greet();
+    const { remarks } = this.#state;
+    do this.#said = Math.max(this.#said, remarks.size) + 1;
+    while (remarks.has(`r${this.#said}`));
+    const id = `r${this.#said}`;
+    const over = this.#prompts.add(id, steers);
+    this.room.send({ type: "say", id, ...words });
+    return { id, over };
+  }
+
+  #take(event: RoomEvent): void {
+    const state = this.#state;
+    const updates = this.#prompts.take(event) ? [] : this.#thread.take(event, state);
+    // An editor that reads slowly misses live output, which the next update replaces.
+    const replaceable = event.type === "output" || event.type === "progress";
+    if (!(replaceable && this.#editor.lags())) this.#send([...updates, ...factsIn(event, state)]);
+
+    if (event.type === "approval-asked") void this.#ask(event.step);
+    if (event.type === "approval-given" || event.type === "call-ended") this.#approvals.get(event.step)?.abort();
+    if (event.type === "delivered" && this.#editor.wantsReceipts) {
+      const remarks = event.entries.filter((id) => state.remarks.has(id));
+      if (remarks.length > 0) this.#notify("_posy/read", { remarks });
+    }
+    if ("at" in event) this.#prompts.settle(state);
+  }
+
+  async #ask(step: StepId): Promise<void> {
+    const item = this.#thread.call(step);
+    const isAwaited = (): boolean => this.#state.calls.get(step)?.approval === "asked";
+    if (!item || !isAwaited()) return;
+    const withdrawal = new AbortController();
+    this.#approvals.set(step, withdrawal);
+    const command = await askLeave(this.#editor.client, this.room, item, withdrawal.signal);
+    this.#approvals.delete(step);
+    if (!isAwaited()) return;
+    if (command.type === "stop") this.cancel();
+    else this.room.send(command);
+  }
+
+  #send(updates: SessionUpdate[]): void {
+    for (const update of updates) this.#notify("session/update", { update });
+  }
+
+  #notify(method: string, params: object): void {
+    // It fails only once the connection has closed, which closes the room too.
+    this.#editor.client.notify(method, { sessionId: this.room.name, ...params }).catch(() => {});
+  }
+}

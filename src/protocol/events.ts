@@ -139,8 +139,7 @@ type TurnFact = { executor: ExecutorName } & (
 type CallFact = {
   executor: ExecutorName;
   step: StepId;
-} & /** `outside` is an outside agent's call. Any other is the next of the round. */
-(
+} /** `outside` is an outside agent's call. Any other is the next of the round. */ & (
   | { type: "call-opened"; outside?: ToolCall }
   | { type: "inspected"; traits: CallTraits }
   | { type: "approval-asked"; title: string; consent: Consent }
@@ -160,10 +159,11 @@ type CallFact = {
 
 type AgentFact = {
   executor: ExecutorName;
-} & /** With no `agent`, the executor is Posy's own again, and `record` replaces its history. */
-(
+} /** With no `agent`, the executor is Posy's own again, and `record` replaces its history. */ & (
   | { type: "assigned"; agent?: string; record?: string }
   | { type: "agent-starting" }
+  /** Work waits for it to have started. */
+  | { type: "agent-awaited" }
   | { type: "agent-ready"; session?: string; abilities: Abilities }
   | { type: "agent-gone" }
   | { type: "agent-frozen"; frozen: boolean }

@@ -22,6 +22,10 @@ export const evolveAgent = {
     agentOf(state, executor).link = "starting";
   },
 
+  "agent-awaited"(state): void {
+    state.idle = false;
+  },
+
   "agent-ready"(state, { executor, session, abilities }): void {
     const agent = agentOf(state, executor);
     const briefed = agent.briefed && session !== undefined && session === agent.session;

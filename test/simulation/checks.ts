@@ -23,7 +23,7 @@ export class Checks {
   #parents = new Map<string, string>();
   #calls = new Map<
     string,
-    { executor: string; traits?: CallTraits; started?: boolean; job?: boolean; approved?: boolean }
+    { executor: string; traits?: CallTraits; started?: boolean; job?: boolean; approved?: boolean; outside?: boolean }
   >();
   #lastRequest = new Map<string, ModelRequest>();
   /** Per remark: the calls open when it was said, its last verdict, and the inboxes that it is in or was read from. */
@@ -45,6 +45,10 @@ export class Checks {
   /** Executors that must start nothing, each with the first remark number that could release it. */
   #halted = new Map<string, number>();
   #expectNoEffect = false;
+  /** An outside agent is telling what it does without having asked. */
+  #unasked = false;
+  /** Executors that have had cause to cancel their agent's prompt since it began. */
+  #mayBreakIn = new Set<string>();
 
   constructor(room: CoreRoom) {
     this.#room = room;
@@ -57,7 +61,7 @@ export class Checks {
       !seat &&
       settings.mode !== "queue" &&
       !text.startsWith("@") &&
-      ![...executors.values()].some(({ question }) => question);
+      ![...executors.values()].some(({ question, agent }) => question || agent);
     this.#expectNoEffect = atReception && sure && !cue && acts.every(asks);
   }
 
@@ -89,6 +93,8 @@ export class Checks {
     if (input.type === "open")
       for (const { executor } of this.#calls.values()) this.#halt(executor, "session", this.#remarks.size + 1);
 
+    this.#unasked =
+      input.type === "agent" && (input.input.kind === "speaks" || (input.input.kind === "call" && !input.input.asks));
     for (const event of events) this.#event(event, stops);
     for (const effect of effects) {
       if (effect.type !== "request") continue;
@@ -153,6 +159,7 @@ export class Checks {
           entry.id,
         );
         queued?.unread.add(executor);
+        if (entry.timing === "now" || entry.forbidding) this.#mayBreakIn.add(executor);
         if (entry.forbidding)
           this.#prohibitions.set(executor, (this.#prohibitions.get(executor) ?? new Set()).add(entry.id));
         if (!entry.cancels) break;
@@ -174,6 +181,29 @@ export class Checks {
           ensure(event.text.includes(`<${read.number}>`), "the user's own words are relayed", id);
           read.read.add(event.executor);
         }
+        break;
+      case "promoted":
+        for (const holder of remark?.unread ?? []) this.#mayBreakIn.add(holder);
+        break;
+      case "handed": {
+        ensure(
+          !this.#halted.has(event.executor),
+          "nothing starts after a stop",
+          `${event.executor}'s ${event.message}`,
+        );
+        const waiting = this.#room.state.executors.get(event.executor)?.inbox ?? [];
+        if (!event.steers && !waiting.some(({ timing, forbidding }) => timing === "now" || forbidding))
+          this.#mayBreakIn.delete(event.executor);
+        break;
+      }
+      case "latched":
+        this.#mayBreakIn.add(event.executor);
+        break;
+      case "prompt-cancelled":
+        ensure(this.#mayBreakIn.has(event.executor), "a plain supplement never cancels an agent's turn");
+        break;
+      case "assigned":
+        this.#lastRequest.delete(event.executor);
         break;
       case "hired":
         if (event.serves) this.#parents.set(event.executor, this.#calls.get(event.serves)?.executor ?? "");
@@ -199,13 +229,15 @@ export class Checks {
         break;
       case "request-started":
         ensure(
-          event.compaction || !this.#halted.has(event.executor),
+          event.compaction ||
+            this.#room.state.executors.get(event.executor)?.agent ||
+            !this.#halted.has(event.executor),
           "nothing starts after a stop",
           `${event.executor}'s request ${event.step}`,
         );
         break;
       case "call-opened":
-        this.#calls.set(event.step, { executor: event.executor });
+        this.#calls.set(event.step, { executor: event.executor, outside: event.outside !== undefined });
         break;
       case "inspected":
       case "approval-given":
@@ -216,6 +248,8 @@ export class Checks {
         break;
       case "call-started":
         ensure(call && !call.started, "a call starts once", event.step);
+        Object.assign(call ?? {}, { started: true });
+        if (this.#unasked && call?.outside) break;
         ensure(
           !this.#halted.has(event.executor),
           "nothing starts after a stop",
@@ -227,9 +261,12 @@ export class Checks {
           !call?.traits?.changes || !this.#prohibitions.get(event.executor)?.size,
           "a prohibition is read before anything is changed",
         );
-        Object.assign(call ?? {}, { started: true });
         break;
       case "cancelled":
+        if (call?.outside && !call.job) {
+          if (event.cause === "stop") this.#mayBreakIn.add(event.executor);
+          break;
+        }
         if (event.cause === "redirect")
           ensure(this.#voided.has(event.step), "the correction is in the inbox before its step is cancelled");
         if (event.cause === "stop") this.#stopped(event.executor, call?.job, stops);
@@ -313,6 +350,8 @@ export class Checks {
         id,
       );
     }
+    for (const { calls, frozen } of this.#room.agents.values())
+      ensure(!frozen && ![...calls.values()].includes("asking"), "no agent is left frozen or asking");
     this.replayEqualsLiveState();
   }
 }

@@ -1,6 +1,7 @@
 import type { CallTraits } from "../../src/protocol/tool.ts";
 import type { Act, Verdict } from "../../src/protocol/verdict.ts";
 import { type CoreRoom, command } from "../support/core-room.ts";
+import { agentActs, hire } from "./agent-moves.ts";
 import type { Checks } from "./checks.ts";
 
 /** A seeded generator of whole numbers below a bound (xorshift over a scrambled seed). */
@@ -75,7 +76,7 @@ function someCall(room: CoreRoom, { pick, roll }: Dice): CallTraits {
 const show = (value: unknown) => JSON.stringify(value).replaceAll('"', "");
 
 /** Each move does one thing and says what, or returns nothing if it does not apply. */
-type Move = (room: CoreRoom, dice: Dice, checks: Checks) => string | undefined;
+export type Move = (room: CoreRoom, dice: Dice, checks: Checks) => string | undefined;
 
 const say: Move = (room, dice, checks) => {
   const { chance, pick } = dice;
@@ -223,4 +224,6 @@ const WEIGHTS: [Move, number][] = [
   [wait, 2],
   [crash, 1],
 ];
-export const MOVES = WEIGHTS.flatMap(([move, weight]) => Array<Move>(weight).fill(move));
+const weighed = (weights: [Move, number][]) => weights.flatMap(([move, weight]) => Array<Move>(weight).fill(move));
+export const MOVES = weighed(WEIGHTS);
+export const MOVES_WITH_AGENTS = weighed([...WEIGHTS, [agentActs, 24], [hire, 1]]);

@@ -49,8 +49,8 @@ const FAULTS: Record<string, Fault> = {
   },
   "acknowledging a supplement without relaying it": {
     file: "room/route.ts",
-    find: /if \(asks\(act\)\) return \[\];/,
-    plant: 'if (asks(act) || act.kind === "supplement") return [];',
+    find: /(if \(asks\(act\)\) return)/,
+    plant: 'if (act.kind === "supplement") return []; $1',
     breaks: "an order, or a remark in doubt, reaches an executor",
   },
   "a notice that restarts stopped work": {
@@ -70,6 +70,12 @@ const FAULTS: Record<string, Fault> = {
     find: /state\.pending\.length > 0/,
     plant: "false",
     breaks: "nothing is changed while a verdict is pending",
+  },
+  "cancelling an agent's turn for a supplement": {
+    file: "agent/advance.ts",
+    find: /entry\.timing !== "now"/,
+    plant: 'entry.timing === "quiet"',
+    breaks: "a plain supplement never cancels an agent's turn",
   },
   "state changed behind the journal's back": {
     file: "room/commands.ts",

@@ -11,6 +11,7 @@ import { replay } from "../../src/state/evolve.ts";
 import { evolveLive, type LiveSteps } from "../../src/state/live.ts";
 import { newRoomState } from "../../src/state/room-state.ts";
 import { NO_USAGE } from "../../src/state/usage.ts";
+import { PlayedAgent } from "./played-agent.ts";
 
 /** A shell command that changes things, unless the traits say otherwise. */
 export const command = (title: string, traits: Partial<CallTraits> = {}): CallTraits => ({
@@ -33,6 +34,7 @@ export class CoreRoom {
   requests = new Map<string, string>();
   inspections = new Map<string, CallTraits>();
   running = new Map<string, { title: string; aborted: boolean; frozen: boolean }>();
+  agents = new Map<string, PlayedAgent>();
   /** The title of every call that a tool was asked to run. */
   ran: string[] = [];
   /** What the world owes the core besides: answers, forks and collections. */
@@ -57,7 +59,7 @@ export class CoreRoom {
   /** As after kill -9: only the journal is left. */
   crash() {
     this.state = replay(JSON.parse(JSON.stringify(this.journal)));
-    for (const gone of [this.live, this.requests, this.inspections, this.running]) gone.clear();
+    for (const gone of [this.live, this.requests, this.inspections, this.running, this.agents]) gone.clear();
     this.owed = [];
     this.#open();
   }
@@ -74,6 +76,11 @@ export class CoreRoom {
   }
 
   #perform({ events, urgent, effects }: Output) {
+    for (const effect of [...urgent, ...effects]) {
+      if (effect.type === "agent-dismiss") this.agents.delete(effect.executor);
+      else if (effect.type === "agent-start") this.agents.set(effect.executor, new PlayedAgent(this, effect.executor));
+      else if ("executor" in effect) this.agents.get(effect.executor)?.take(effect);
+    }
     for (const effect of urgent) {
       const tool = "step" in effect ? this.running.get(effect.step) : undefined;
       if (effect.type === "refuse") this.refusals.push(effect.message);

@@ -34,7 +34,10 @@ export function advanceAgent(tx: Transition, executor: Executor, agent: OutsideA
     const entries = (turn ? dueEntries : openingEntries)(executor, tx.state.settings.delivery);
     if ((!turn && entries.length === 0) || findWorkplace(tx, executor)) return;
     if (agent.link === undefined) startAgent(tx, executor);
-    if (agent.link !== "ready") return;
+    if (agent.link !== "ready") {
+      if (tx.state.idle) tx.emit({ type: "agent-awaited", executor: executor.name });
+      return;
+    }
     if (!turn) beginTurn(tx, executor, entries);
     prompt(tx, executor, entries, turn !== undefined && !turn.answered);
   }

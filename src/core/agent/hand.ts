@@ -64,5 +64,6 @@ export function onHandSettled(tx: Transition, executor: Executor, message: strin
   const handed = agentOf(tx.state, executor.name).handed.find(({ id }) => id === message);
   if (!handed) return;
   tx.emit({ type: "hand-settled", executor: executor.name, message, read });
-  if (read) tx.emit({ type: "delivered", executor: executor.name, entries: handed.entries, text: handed.text });
+  const entries = handed.entries.filter((id) => executor.inbox.some((entry) => entry.id === id));
+  if (read) tx.emit({ type: "delivered", executor: executor.name, entries, text: handed.text });
 }

@@ -1,5 +1,5 @@
 import type { Usage } from "../protocol/model.ts";
-import type { Language } from "../protocol/settings.ts";
+import type { Language, Settings } from "../protocol/settings.ts";
 
 const en = {
   empty: "The remark is empty.",
@@ -43,8 +43,8 @@ const en = {
 
   direct: (name: string): string => `You are talking straight to ${name}. /reception gives the seat back.`,
   reception: "Reception hears you again.",
-  settings: (mode: string, delivery: string, guard: boolean): string =>
-    `Mode: ${mode}. Delivery: ${delivery}. Guard: ${guard ? "on" : "off"}.`,
+  settings: ({ approve, mode, delivery, guard }: Settings): string =>
+    `Approve: ${approve}. Mode: ${mode}. Delivery: ${delivery}. Guard: ${guard ? "on" : "off"}.`,
   models: (executor: string, window: number, effort: string, reception: string): string =>
     `Executors: ${executor} (window ${window} tokens, effort ${effort}). Reception: ${reception}.`,
   wordsAlone: (reason: string, name: string): string => `${reason} ${name} goes on with the words alone.`,
@@ -129,7 +129,8 @@ const zh: Words = {
 
   direct: (name) => `现在直连 ${name}。用 /reception 交还给接待。`,
   reception: "接待回来了。",
-  settings: (mode, delivery, guard) => `模式：${mode}。递话：${delivery}。快完成保护：${guard ? "开" : "关"}。`,
+  settings: ({ approve, mode, delivery, guard }) =>
+    `免批：${approve}。模式：${mode}。递话：${delivery}。快完成保护：${guard ? "开" : "关"}。`,
   models: (executor, window, effort, reception) =>
     `执行者：${executor}（上下文 ${window} token，推理强度 ${effort}）。接待：${reception}。`,
   wordsAlone: (reason, name) => `模型看不了图片，${name} 只按文字继续。${reason}`,

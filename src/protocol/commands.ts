@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { LIMITS } from "./limits.ts";
-import { DELIVERIES, EFFORTS, MODES, ROLES } from "./settings.ts";
+import { APPROVE_LEVELS, DELIVERIES, EFFORTS, MODES, ROLES } from "./settings.ts";
 import { ACT_KINDS, STOP_SCOPES } from "./verdict.ts";
 
 const id = z.string().check(z.minLength(1), z.maxLength(LIMITS.idCharacters));
@@ -42,6 +42,7 @@ export const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("seat"), target }),
   z.object({
     type: z.literal("configure"),
+    approve: z.optional(z.enum(APPROVE_LEVELS)),
     mode: z.optional(z.enum(MODES)),
     delivery: z.optional(z.enum(DELIVERIES)),
     guard: flag,

@@ -25,6 +25,11 @@ export const SLASH_COMMANDS = {
   allow: { args: "ID", en: "approve a call once", zh: "批准一次" },
   always: { args: "ID", en: "approve it, and its like in this room", zh: "批准，并在本房间记住" },
   deny: { args: "ID", en: "refuse a call", zh: "拒绝" },
+  approve: {
+    args: "ask|edits|all",
+    en: "what goes ahead unasked, until Posy exits",
+    zh: "哪些操作不用问（退出前有效）",
+  },
   diff: { args: "[NAME]", en: "show the uncommitted changes", zh: "查看未提交的改动" },
   undo: { args: "[NAME]", en: "take back the last turn's file edits", zh: "撤销上一轮的文件改动" },
   model: { args: "[executor|reception] [NAME]", en: "show or switch a role's model", zh: "查看或切换某个角色的模型" },

@@ -49,8 +49,7 @@ export function perform(tx: Transition, command: Exclude<Command, { type: "say" 
     case "configure": {
       const chosen = Object.entries(command).filter(([key, value]) => key !== "type" && value !== undefined);
       tx.emit({ type: "configured", settings: Object.fromEntries(chosen) });
-      const { mode, delivery, guard } = state.settings;
-      return done(command.effort ? describeModels(tx) : words.settings(mode, delivery, guard));
+      return done(command.effort ? describeModels(tx) : words.settings(state.settings));
     }
     case "model":
       return switchModel(tx, command, remark);

@@ -1,5 +1,5 @@
 import type { Command, Decision } from "../../protocol/commands.ts";
-import { DELIVERIES, EFFORTS, MODES, ROLES } from "../../protocol/settings.ts";
+import { APPROVE_LEVELS, DELIVERIES, EFFORTS, MODES, ROLES } from "../../protocol/settings.ts";
 import { SLASH_COMMANDS, type SlashName } from "../../protocol/slash.ts";
 import { headline } from "../../protocol/text.ts";
 import { ACT_KINDS, type Act, STOP_SCOPES } from "../../protocol/verdict.ts";
@@ -91,6 +91,10 @@ function parse(
     case "as": {
       const [as, of = state.lastRemark] = [actNamed(first), second];
       return as && of ? { type: "overrule", id: of, as } : undefined;
+    }
+    case "approve": {
+      const approve = oneOf(APPROVE_LEVELS, first);
+      return first && !approve ? undefined : { type: "configure", approve };
     }
     case "mode":
       return first && !oneOf(MODES, first) ? undefined : { type: "configure", mode: oneOf(MODES, first) };

@@ -1,31 +1,15 @@
-import { existsSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
-import { UserError } from "../../protocol/errors.ts";
-import { layOutProject } from "../demo/project.ts";
-import { scriptedModel } from "../demo/scripted-model.ts";
-import { playScriptedUser } from "../demo/scripted-user.ts";
-import { newRoomName, posyHome, roomDir } from "../home.ts";
-import { type Flags, withRoom } from "../session.ts";
+import { configure, type Flags } from "../configuration.ts";
+import { hasTerminal, onScreen } from "../terminal/screen.ts";
 
 export async function runDemo(flags: Flags): Promise<void> {
-  const name = flags.room ?? newRoomName("demo");
-  const dir = roomDir(posyHome(process.env), name);
-  const workspace = join(dir, "bouquet");
-  if (existsSync(dir) && !existsSync(workspace))
-    throw new UserError(
-      `The room "${name}" holds real work, and the demo's scripted model must not touch it. Give another --room.`,
-    );
-  await layOutProject(workspace);
+  if (hasTerminal())
+    return onScreen(await configure(flags), async (screen) => {
+      const wantsModel = await (await import("../demo/guided.ts")).showDemo(screen, flags);
+      if (wantsModel)
+        await (await import("../terminal/rooms.ts")).showRooms(screen, { ...flags, room: undefined }, { setUp: true });
+    });
 
-  const model = scriptedModel();
-  const env = { ...process.env, PATH: `${dirname(process.execPath)}${delimiter}${process.env.PATH}` };
-  // The script runs only the practice project's own commands, so there is nothing to ask about.
-  await withRoom(
-    { approve: "all", ...flags },
-    { name, workspace, env, models: { executor: model, reception: model } },
-    async ({ room, triage }) => {
-      await triage.load();
-      await playScriptedUser(room, process.stdout);
-    },
-  );
+  const { withPracticeRoom } = await import("../demo/room.ts");
+  const { playScriptedUser } = await import("../demo/scripted-user.ts");
+  await withPracticeRoom(flags, {}, ({ room }) => playScriptedUser(room, process.stdout));
 }

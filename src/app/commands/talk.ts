@@ -1,18 +1,21 @@
-import { chooseModels } from "../../models/index.ts";
-import { talkInLines } from "../../surfaces/plain/index.ts";
-import { runTui } from "../../surfaces/tui/index.ts";
-import { type Flags, HOW_TO_ADD_A_MODEL, warn, withRoom } from "../session.ts";
+import { configure } from "../configuration.ts";
+import { hasTerminal, onScreen, type TalkFlags } from "../terminal/screen.ts";
 
-export async function runTalk(flags: Flags): Promise<void> {
-  const models = await chooseModels(flags, process.env);
-  if (!models) {
+export async function runTalk(flags: TalkFlags): Promise<void> {
+  const configuration = await configure(flags);
+  if (hasTerminal())
+    return onScreen(configuration, async (screen) => (await import("../terminal/rooms.ts")).showRooms(screen, flags));
+
+  const { HOW_TO_ADD_A_MODEL, warn, withRoom } = await import("../session.ts");
+  const { isSetUp } = await import("../terminal/rooms.ts");
+  if (!(await isSetUp(configuration))) {
     warn(`${HOW_TO_ADD_A_MODEL}\nMeanwhile, here is the practice room.`);
     // The named room is real work, which a scripted model must not touch.
-    return (await import("./demo.ts")).runDemo({ ...flags, room: undefined });
+    return (await import("./demo.ts")).runDemo({ ...flags, room: undefined, continue: false });
   }
-  await withRoom(flags, { models }, async ({ room, history, triage }) => {
+  const { talkInLines } = await import("../../surfaces/plain/index.ts");
+  await withRoom(flags, {}, async ({ room, triage }) => {
     await triage.load();
-    if (process.stdin.isTTY && process.stdout.isTTY) await runTui({ room, history });
-    else await talkInLines(room, process.stdin, process.stdout);
+    await talkInLines(room, process.stdin, process.stdout);
   });
 }

@@ -8,7 +8,7 @@ const FILES: Record<string, string> = {
   "src/price.mjs": "export const price = (stems, each) => stems * each;\n",
   "build.mjs": `import { setTimeout as sleep } from "node:timers/promises";
 
-const [modules, pause] = process.argv.includes("--fast") ? [12, 100] : [300, 100];
+const [modules, pause] = process.argv.includes("--fast") ? [12, 100] : [900, 100];
 for (let done = 1; done <= modules; done++) {
   await sleep(pause);
   console.log(\`[\${done}/\${modules}] compiling petal-\${done}.mjs\`);
@@ -19,10 +19,10 @@ console.log("built");
 import { setTimeout as sleep } from "node:timers/promises";
 import { price } from "./src/price.mjs";
 
-for (let stems = 1; stems <= 60; stems++) {
+for (let stems = 1; stems <= 360; stems++) {
   await sleep(250);
   assert.equal(price(stems, 2), stems + stems);
-  console.log(\`[\${stems}/60] prices a bunch of \${stems}\`);
+  console.log(\`[\${stems}/360] prices a bunch of \${stems}\`);
 }
 `,
 };

@@ -2,13 +2,14 @@ import type { Language } from "../../protocol/settings.ts";
 
 const en = {
   intro: "Practice room. The model is scripted; the loop, the triage, the tools and the processes are real.",
-  hints: [
-    "While it works, say anything in your own words. For instance:",
-    '  "how far along is it?"                       answered at once, from live state',
-    '  "also mention the size in the README"        read at the next boundary',
-    '  "no, don\'t run that, use the fast build"     ends the command now',
-    '  "hold on", "continue", "stop"',
-  ],
+  coach: {
+    task: (words: string): string => `Give it a task, such as “${words}”.`,
+    status: (words: string): string => `Ask about the work, in your own words: “${words}”`,
+    redirect: (words: string): string => `Change your mind: “${words}”`,
+    supplement: (words: string): string => `Add something. It cancels nothing: “${words}”`,
+    stop: (words: string): string => `Now end it, with no special key: “${words}”`,
+    done: "That is the whole idea. /timeline draws what happened, /setup adds a real model, and /quit leaves.",
+  },
   task: "build the project and run its tests",
   status: "how far along is it?",
   supplement: "also mention the bundle size in the README",
@@ -26,13 +27,14 @@ const en = {
 
 const zh: typeof en = {
   intro: "练习房间。模型是脚本；循环、分级、工具和进程都是真的。",
-  hints: [
-    "它干活的时候，随便用自己的话插一句。比如：",
-    "  “跑到哪了？”                  立刻按实时状态回答",
-    "  “顺便把体积写进 README”       下一个边界读到",
-    "  “别跑这个，改跑快速构建”      马上结束当前命令",
-    "  “等一下”、“继续”、“停”",
-  ],
+  coach: {
+    task: (words) => `先派个活，比如“${words}”。`,
+    status: (words) => `用自己的话问问进度：“${words}”`,
+    redirect: (words) => `改个主意：“${words}”`,
+    supplement: (words) => `补充一句，不会打断任何事：“${words}”`,
+    stop: (words) => `叫它停下，不用按特殊的键：“${words}”`,
+    done: "就是这么回事。/timeline 画出刚才的经过，/setup 接上真模型，/quit 退出。",
+  },
   task: "把项目构建一遍，再跑测试",
   status: "跑到哪了？",
   supplement: "顺便把打包体积也写进 README",

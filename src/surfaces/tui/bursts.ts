@@ -21,3 +21,12 @@ export function joiningPastes(handle: (data: string) => void): (data: string) =>
     if (keys.push(data) === 1) process.nextTick(flush);
   };
 }
+
+/** tmux may write the line breaks inside a paste as it writes ctrl+j and ctrl+m. */
+export function pastedIn(data: string): string {
+  return data
+    .slice(PASTE_START.length, -PASTE_END.length)
+    .replaceAll("\x1b[106;5u", "\n")
+    .replaceAll("\x1b[109;5u", "\r")
+    .replace(/\r\n?/g, "\n");
+}

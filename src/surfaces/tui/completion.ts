@@ -3,7 +3,13 @@ import type { Language } from "../../protocol/settings.ts";
 import { SLASH_COMMANDS } from "../../protocol/slash.ts";
 import type { RoomState } from "../../state/room-state.ts";
 import { printable } from "../printable.ts";
-import { type AutocompleteItem, type AutocompleteProvider, type AutocompleteSuggestions, fuzzyFilter } from "./kit.ts";
+import {
+  type AutocompleteItem,
+  type AutocompleteProvider,
+  type AutocompleteSuggestions,
+  type Editor,
+  fuzzyFilter,
+} from "./kit.ts";
 import type { LocalCommand } from "./ui.ts";
 import { TUI_WORDS } from "./words.ts";
 
@@ -30,6 +36,7 @@ export class Completion implements AutocompleteProvider {
   readonly #state: () => RoomState;
   readonly #commands: LocalCommand[];
   readonly #onCompleted: (text: string) => void;
+  #offeredFor = "";
   #files: { at: number; list: Promise<string[]> } | undefined;
 
   constructor(state: () => RoomState, commands: LocalCommand[], onCompleted: (text: string) => void) {
@@ -68,7 +75,15 @@ export class Completion implements AutocompleteProvider {
       ];
       items = options.filter((value) => value.startsWith(prefix)).map((value) => ({ value, label: value }));
     } else if (force && prefix !== "") items = await this.#filesLike(prefix, true);
+    this.#offeredFor = before;
     return items.length > 0 ? { items, prefix } : null;
+  }
+
+  /** The draft has moved on from the word that the open list is for. */
+  lagsBehind(editor: Editor): boolean {
+    const { line, col } = editor.getCursor();
+    const before = editor.getLines()[line]?.slice(0, col) ?? "";
+    return before !== this.#offeredFor && !/@\S*$/.test(before.slice(-300));
   }
 
   applyCompletion(
@@ -86,13 +101,14 @@ export class Completion implements AutocompleteProvider {
   }
 
   #commandsLike(prefix: string, language: Language): AutocompleteItem[] {
+    const aliasesOf = (name: string): string[] => this.#commands.find((local) => local.name === name)?.aliases ?? [];
     return commandHelp(this.#commands, language)
+      .filter(({ name }) => [name, ...aliasesOf(name)].some((word) => `/${word}`.startsWith(prefix)))
       .map(({ name, args, help }) => ({
         value: `/${name}`,
         label: `/${name}`,
         description: args ? `${help}  ${args}` : help,
-      }))
-      .filter(({ value }) => value.startsWith(prefix));
+      }));
   }
 
   /** A file goes in as its bare path, which cannot be taken for an executor's name. */

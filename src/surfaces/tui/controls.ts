@@ -36,6 +36,7 @@ export class Controls {
   readonly #screen: Screen;
   readonly #room: Room;
   readonly #around: Surroundings;
+  readonly #completion: Completion;
   readonly #attaching: Attaching;
   readonly #commands: LocalCommand[];
   readonly #escKeepsQueue: boolean;
@@ -51,13 +52,12 @@ export class Controls {
       this.flash = message;
     });
     const { prompt } = screen;
-    prompt.setAutocompleteProvider(
-      new Completion(
-        () => room.snapshot().state,
-        this.#commands,
-        (text) => this.#attaching.fromPath(text),
-      ),
+    this.#completion = new Completion(
+      () => room.snapshot().state,
+      this.#commands,
+      (text) => this.#attaching.fromPath(text),
     );
+    prompt.setAutocompleteProvider(this.#completion);
     prompt.onPaste = (text) => this.#attaching.fromPath(text);
     prompt.onSubmit = (text) => this.submit(prompt.outgoing(text));
     this.remarks = new Remarks(room, screen);
@@ -69,6 +69,9 @@ export class Controls {
     const confirmsLeaving = this.#askedToLeave;
     [this.flash, this.#askedToLeave] = [undefined, false];
     const action = this.#screen.keys.actionOf(data);
+    // A list that lags behind quick typing would swallow the Enter.
+    if (matchesKey(data, "enter") && prompt.isShowingAutocomplete() && this.#completion.lagsBehind(prompt))
+      prompt.handleInput("\x1b");
     // One press has one effect: while the list of completions is open, these keys are the list's.
     if (prompt.isShowingAutocomplete() && (["escape", "tab", "up"] as const).some((key) => matchesKey(data, key)))
       prompt.handleInput(data);
@@ -83,7 +86,10 @@ export class Controls {
 
   #localCommand({ text, pasted }: Draft): LocalCommand | undefined {
     const [whole, name] = (!pasted && /^\/([a-z]+)(?:\s+|$)/.exec(text)) || [];
-    return this.#commands.find((command) => command.name === name && (!command.bareOnly || whole === text));
+    return this.#commands.find(
+      (command) =>
+        [command.name, ...(command.aliases ?? [])].includes(name ?? "") && (!command.bareOnly || whole === text),
+    );
   }
 
   /** False if the action means nothing just now, which leaves its key to the editor. */
@@ -183,7 +189,7 @@ export class Controls {
   submit(draft: Outgoing, how?: Pick<CommandOf<"say">, "as" | "now">): void {
     if (draft.text === "") return;
     const local = this.#localCommand(draft);
-    if (local) this.#attempt(async () => local.run(draft.text.slice(local.name.length + 1).trim(), this.#screen));
+    if (local) this.#attempt(async () => local.run(draft.text.replace(/^\S+\s*/, ""), this.#screen));
     else this.remarks.say(draft, how);
     this.#screen.prompt.addToHistory(draft.text);
     this.#around.said();

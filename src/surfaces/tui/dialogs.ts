@@ -1,4 +1,5 @@
 import { spelledOut } from "../printable.ts";
+import { PASTE_END, PASTE_START, pastedIn } from "./bursts.ts";
 import { Gate } from "./gate.ts";
 import { type Component, CURSOR_MARKER, fuzzyFilter, getKeybindings, Input, matchesKey, SelectList } from "./kit.ts";
 import { clean, clip, hang, oneLine, spread, wrap } from "./text.ts";
@@ -36,7 +37,7 @@ function newInput(): Input {
   return Object.assign(new Input({ prompt: accent("› ") }), { focused: true });
 }
 
-export function picker<Value>(heading: PickHeading, choices: Choice<Value>[], stage: Stage<Value>): Component {
+export function picker<Value>(heading: PickHeading<Value>, choices: Choice<Value>[], stage: Stage<Value>): Component {
   const filter = newInput();
   const gate = heading.wary ? new Gate(stage.redraw) : undefined;
   const items = choices.map(({ label, description }, index) => ({
@@ -71,6 +72,7 @@ export function picker<Value>(heading: PickHeading, choices: Choice<Value>[], st
         gate.shut();
         stage.toDraft(data);
       } else if (isCancel(data)) stage.close();
+      else if (heading.pasted && data.startsWith(PASTE_START)) stage.close(heading.pasted(pastedIn(data)));
       else if (forList) list.handleInput(data);
       else {
         filter.handleInput(data);
@@ -82,7 +84,7 @@ export function picker<Value>(heading: PickHeading, choices: Choice<Value>[], st
 
 export function question(heading: Heading & { secret?: boolean; initial?: string }, stage: Stage<string>): Component {
   const input = newInput();
-  input.handleInput(`\x1b[200~${heading.initial ?? ""}\x1b[201~`);
+  input.handleInput(PASTE_START + clean(heading.initial ?? "") + PASTE_END);
   input.onSubmit = (value) => stage.close(value.trim());
   input.onEscape = () => stage.close();
   const masked = (width: number): string =>

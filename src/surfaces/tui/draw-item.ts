@@ -1,9 +1,9 @@
 import type { RoomState } from "../../state/room-state.ts";
 import { receiptOf } from "../../views/receipt.ts";
-import { formatAge } from "../../views/status.ts";
+import { formatAge, lastLines } from "../../views/status.ts";
 import type { CallItem, Item, NoteItem, ProseItem, RemarkItem } from "../../views/transcript.ts";
 import { VIEW_WORDS } from "../../views/words.ts";
-import { diffStat, drawDiff, rowsOf } from "./diff.ts";
+import { type DiffRow, diffStat, drawDiff, rowsOf } from "./diff.ts";
 import type { Keys } from "./keys.ts";
 import { visibleWidth } from "./kit.ts";
 import { clean, clip, hang, oneLine, spread, wrap } from "./text.ts";
@@ -11,7 +11,7 @@ import { accent, bad, bold, dim, good, type Paint, plain, reception, struck, war
 import { TUI_WORDS } from "./words.ts";
 
 /** Lines shown while output is folded, and while it is not. */
-const SHOWN = { remark: 12, result: 3, failure: 8, running: 5, diff: 24, verbatim: 60, unfolded: 2000 };
+const SHOWN = { remark: 12, result: 3, failure: 8, running: 5, diff: 24, askedDiff: 400, verbatim: 60, unfolded: 2000 };
 const LINE_CHARACTERS = 4000;
 /** Their results are for the model. The title tells the user enough. */
 const LOOKS = /^(Read|Grep|Find|Output of|Wait for|Ask the user)\b/;
@@ -83,14 +83,39 @@ function drawSaid(item: RemarkItem, pen: Pen): string[] {
     : [...lines, " ".repeat(Math.max(0, width - visibleWidth(receipt))) + receipt];
 }
 
-export function drawAnswers({ answers, answering }: RemarkItem, pen: Pen): string[] {
+export function drawAnswers({ answers, answering, output }: RemarkItem, pen: Pen): string[] {
   const width = pen.width - 4;
-  const parts = answers.map(({ text, by }, slot) =>
-    by === "model" ? pen.markdown(clean(text), width, slot) : head(text, SHOWN.verbatim, width, pen, reception),
-  );
+  const parts = answers.map((answer, slot) => drawAnswer(answer, width, slot, pen));
   if (answering !== undefined)
     parts.push(answering === "" ? [dim("…")] : pen.markdown(clean(answering), width, answers.length));
-  return hang(parts.flat(), `  ${reception("┃")} `, `  ${reception("┃")} `);
+  if (output) parts.push(lastLines(output, SHOWN.running).map((line) => oneLine(line, width)));
+  const isVerbatim = output !== undefined || answers.some(({ format }) => format !== undefined);
+  const bar = `  ${isVerbatim ? dim("│") : reception("┃")} `;
+  return hang(parts.flat(), bar, bar);
+}
+
+function drawAnswer(
+  { text, by, format }: RemarkItem["answers"][number],
+  width: number,
+  slot: number,
+  pen: Pen,
+): readonly string[] {
+  if (by === "model") return pen.markdown(clean(text), width, slot);
+  if (format === "diff") return foldedDiff(rowsOf(clean(text)), SHOWN.askedDiff, width, pen);
+  if (format === "output") return head(text.trimEnd(), SHOWN.verbatim, width, pen);
+  // A status report indents its details under each executor's line.
+  return text.split(/\n(?! )/).flatMap((part) => {
+    const [first = "", ...details] = part.split("\n");
+    return [
+      ...head(first, SHOWN.verbatim, width, pen, reception),
+      ...details.map((line) => dim(clip(clean(line), width))),
+    ];
+  });
+}
+
+function foldedDiff(rows: DiffRow[], limit: number, width: number, pen: Pen): string[] {
+  const shown = rows.slice(0, shownOf(rows.length, limit, pen));
+  return [...drawDiff(shown, width), ...foldMark(rows.length - shown.length, pen)];
 }
 
 /** Names are noise while `main` works alone. */
@@ -126,13 +151,11 @@ function drawCall(item: CallItem, pen: Pen): string[] {
     ? wrap(before + clean(item.title) + after, width)
     : [before + (isLook ? dim : plain)(oneLine(item.title, width - visibleWidth(before + after))) + after];
 
-  const shown = rows?.slice(0, shownOf(rows.length, SHOWN.diff, pen));
-  const body =
-    rows && shown
-      ? [...drawDiff(shown, width), ...foldMark(rows.length - shown.length, pen)]
-      : isLook && !pen.unfolded
-        ? []
-        : drawOutput(item, width, pen);
+  const body = rows
+    ? foldedDiff(rows, SHOWN.diff, width, pen)
+    : isLook && !pen.unfolded
+      ? []
+      : drawOutput(item, width, pen);
   return hang([...title, ...body], `  ${paint(mark)} `);
 }
 

@@ -28,8 +28,13 @@ export class Lobby {
     prompt.onSubmit = (text) => text !== "" && this.said.push(prompt.outgoing(text));
     if (action === "stop") for (const draft of this.said.splice(0).reverse()) prompt.prepend(draft);
     else if (action === "clear" && !prompt.isEmpty) prompt.setText("");
-    else if ((action === "clear" || action === "quit") && prompt.isEmpty) process.kill(process.pid, "SIGINT");
+    else if ((action === "clear" || action === "quit") && prompt.isEmpty) this.leave();
     else prompt.handleInput(data);
+  }
+
+  /** A room may be half open, and whoever opens it closes it on this signal. */
+  leave(): void {
+    process.kill(process.pid, "SIGINT");
   }
 
   draw(width: number, dialog?: readonly string[]): string[] {

@@ -25,7 +25,6 @@ export function withOwnCommands(given: LocalCommand[], screen: Screen, room: Roo
     );
     if (effort) room.send({ type: "say", text: `/effort ${effort}` });
   };
-  const leave = { help: { en: "leave Posy", zh: "退出 Posy" }, run: () => screen.leave() };
 
   const commands: LocalCommand[] = [
     { name: "help", help: { en: "keys and commands", zh: "按键和命令" }, run: () => showHelp(screen, commands) },
@@ -38,8 +37,7 @@ export function withOwnCommands(given: LocalCommand[], screen: Screen, room: Roo
       run: chooseEffort,
     },
     { name: "copy", help: { en: "copy the executor's last answer", zh: "复制执行者的上一条回答" }, run: copy },
-    { name: "quit", ...leave },
-    { name: "exit", ...leave },
+    { name: "quit", aliases: ["exit"], help: { en: "leave Posy", zh: "退出 Posy" }, run: () => screen.leave() },
   ];
   return commands;
 }

@@ -1,6 +1,6 @@
 import type { Draft } from "../../protocol/commands.ts";
 import { printable } from "../printable.ts";
-import { PASTE_END, PASTE_START } from "./bursts.ts";
+import { PASTE_END, PASTE_START, pastedIn } from "./bursts.ts";
 import type { Attachment } from "./images.ts";
 import { CURSOR_MARKER, Editor, type TUI } from "./kit.ts";
 import { clean, clip } from "./text.ts";
@@ -118,13 +118,4 @@ export class Prompt extends Editor {
     this.#pastes.set(clean(original), original);
     for (const held of [...this.#pastes.keys()].slice(0, -REMEMBERED)) this.#pastes.delete(held);
   }
-}
-
-/** tmux may write the line breaks inside a paste as it writes ctrl+j and ctrl+m. */
-function pastedIn(data: string): string {
-  return data
-    .slice(PASTE_START.length, -PASTE_END.length)
-    .replaceAll("\x1b[106;5u", "\n")
-    .replaceAll("\x1b[109;5u", "\r")
-    .replace(/\r\n?/g, "\n");
 }

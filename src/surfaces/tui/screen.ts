@@ -69,9 +69,7 @@ export class Screen implements Ui {
       get capturesViewportInput(): boolean {
         return (screen.#view ?? screen.#dialog) !== undefined || screen.prompt.isShowingAutocomplete();
       },
-      handleInput: joiningPastes((data) =>
-        (this.#view ?? this.#dialog ?? this.#tenant ?? this.lobby).handleInput?.(data),
-      ),
+      handleInput: joiningPastes((data) => this.#handleInput(data)),
     });
     this.#layOut();
     this.tui.setSuspendSignalHandler(() => this.suspend());
@@ -86,6 +84,10 @@ export class Screen implements Ui {
 
   get words(): TuiWords {
     return TUI_WORDS[this.language];
+  }
+
+  get isDrafting(): boolean {
+    return !this.prompt.isEmpty || this.lobby.said.length > 0;
   }
 
   rows(): number {
@@ -106,10 +108,10 @@ export class Screen implements Ui {
   }
 
   leave(): void {
-    this.#tenant?.leave();
+    (this.#tenant ?? this.lobby).leave();
   }
 
-  pick<Value>(heading: PickHeading, choices: Choice<Value>[]): Promise<Value | undefined> {
+  pick<Value>(heading: PickHeading<Value>, choices: Choice<Value>[]): Promise<Value | undefined> {
     return this.#stage("dialog", (stage) => picker(heading, choices, stage));
   }
 
@@ -163,6 +165,12 @@ export class Screen implements Ui {
     process.stdin.on("error", () => {});
     this.tui.stop({ preserveScreen: true });
     this.tui.terminal.write(RESTORE_TITLE + this.parting.map((line) => `${line}\x1b[0m\r\n`).join(""));
+  }
+
+  #handleInput(data: string): void {
+    // With no room to go back to, this key leaves Posy rather than the question.
+    if (this.#dialog && !this.#tenant && this.keys.actionOf(data) === "clear") this.lobby.leave();
+    else (this.#view ?? this.#dialog ?? this.#tenant ?? this.lobby).handleInput?.(data);
   }
 
   #stage<Result>(as: "dialog" | "view", build: (stage: Stage<Result>) => Component): Promise<Result | undefined> {

@@ -17,18 +17,22 @@ export interface Heading {
   trouble?: string;
 }
 
-export interface PickHeading extends Heading {
+export interface PickHeading<Value> extends Heading {
   /** The user did not ask for it, so keys go on to the draft until it has been on the screen long enough to be seen. */
   wary?: boolean;
+  /** Makes a paste an answer, where it would otherwise filter the list. */
+  pasted?(text: string): Value;
 }
 
 /** What a local command, or the first run, may do on the screen. Each resolves with undefined if the user backs out. */
 export interface Ui {
   readonly language: Language;
+  /** The user has typed something that no room has yet. */
+  readonly isDrafting: boolean;
   rows(): number;
   /** Adds a note to the conversation. It is not stored. */
   print(text: string): void;
-  pick<Value>(heading: PickHeading, choices: Choice<Value>[]): Promise<Value | undefined>;
+  pick<Value>(heading: PickHeading<Value>, choices: Choice<Value>[]): Promise<Value | undefined>;
   ask(heading: Heading & { secret?: boolean; initial?: string }): Promise<string | undefined>;
   wait<Result>(title: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined>;
   /** Gives a component the whole screen and every key, until it calls `close`. */
@@ -40,6 +44,8 @@ export interface Ui {
 /** A slash command that the terminal runs by itself. */
 export interface LocalCommand {
   name: string;
+  /** What users of other agents type for it. */
+  aliases?: string[];
   args?: string;
   help: Record<Language, string>;
   /** It only gives a screen to the room's command of that name: with arguments, the words go to the room. */

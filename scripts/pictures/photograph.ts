@@ -18,7 +18,9 @@ function drawCell(cell: IBufferCell, column: number, row: number): string {
   const colour = cell.isFgDefault() ? INK : (COLOURS[cell.getFgColor() % 8] ?? INK);
   const paint = `fill="${cell.isInverse() ? PAPER : colour}" opacity="${cell.isDim() ? 0.55 : 1}"`;
   const width = cell.getWidth() * CELL_WIDTH;
-  const back = cell.isInverse() ? `<rect x="${x}" y="${y}" width="${width}" height="${CELL_HEIGHT}" fill="${colour}"/>` : "";
+  const back = cell.isInverse()
+    ? `<rect x="${x}" y="${y}" width="${width}" height="${CELL_HEIGHT}" fill="${colour}"/>`
+    : "";
   const [left = 0, top = 0, across, down] = STROKES[text] ?? [];
   if (across) return `<rect x="${x + left}" y="${y + top}" width="${across}" height="${down}" ${paint}/>`;
   const style = [

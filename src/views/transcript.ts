@@ -111,6 +111,7 @@ function evolveRemarks(transcript: Transcript, event: RoomEvent): (Item | undefi
     }
     case "triaged":
     case "receipt":
+    case "carried":
     case "withdrawn":
       return [change(item)];
     case "overruled":

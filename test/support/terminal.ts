@@ -91,7 +91,10 @@ export class TerminalWindow {
 
   get lines(): string[] {
     const { active } = this.emulator.buffer;
-    return Array.from({ length: active.length }, (_, row) => active.getLine(row)?.translateToString(true).trimEnd() ?? "");
+    return Array.from(
+      { length: active.length },
+      (_, row) => active.getLine(row)?.translateToString(true).trimEnd() ?? "",
+    );
   }
 
   get text(): string {

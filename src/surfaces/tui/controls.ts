@@ -1,10 +1,11 @@
 import type { CommandOf, Draft } from "../../protocol/commands.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Room } from "../../state/room.ts";
+import { isWorking } from "../../views/prompt.ts";
 import { ApprovalCard } from "./approval.ts";
 import { Attaching } from "./attaching.ts";
 import { Completion } from "./completion.ts";
-import { detachableExecutor, isWorking } from "./footer.ts";
+import { detachableExecutor } from "./footer.ts";
 import type { Action } from "./keys.ts";
 import { isKeyRepeat, matchesKey } from "./kit.ts";
 import { withOwnCommands } from "./own-commands.ts";
@@ -18,6 +19,8 @@ export interface ControlOptions {
   commands?: LocalCommand[];
   /** Esc leaves unread remarks in the queue, where it would otherwise return them to the editor. */
   escKeepsQueue?: boolean;
+  /** The room lives in another process, so leaving ends nothing. */
+  hosted?: boolean;
 }
 
 /** What the keys need of the conversation around them. */
@@ -40,12 +43,18 @@ export class Controls {
   readonly #attaching: Attaching;
   readonly #commands: LocalCommand[];
   readonly #escKeepsQueue: boolean;
+  readonly #hosted: boolean;
   #askedToLeave = false;
 
-  constructor(screen: Screen, { room, commands = [], escKeepsQueue = false }: ControlOptions, around: Surroundings) {
+  constructor(
+    screen: Screen,
+    { room, commands = [], escKeepsQueue = false, hosted = false }: ControlOptions,
+    around: Surroundings,
+  ) {
     this.#screen = screen;
     this.#room = room;
     this.#around = around;
+    this.#hosted = hosted;
     this.#escKeepsQueue = escKeepsQueue;
     this.#commands = withOwnCommands(commands, screen, room);
     this.#attaching = new Attaching(screen, room, (message) => {
@@ -97,7 +106,7 @@ export class Controls {
     const { remarks } = this;
     const { state } = this.#room.snapshot();
     const { prompt, words } = this.#screen;
-    const atWork = !state.idle || state.calls.size > 0;
+    const atWork = !this.#hosted && (!state.idle || state.calls.size > 0);
     switch (action) {
       case "stop":
         this.#stop();
@@ -144,7 +153,7 @@ export class Controls {
         return true;
       case "clear":
         if (!prompt.isEmpty) this.#clearDraft();
-        else if (!state.idle && !confirmsLeaving) this.#stop();
+        else if (atWork && !state.idle && !confirmsLeaving) this.#stop();
         else this.#leave(confirmsLeaving, atWork);
         return true;
       case "quit":

@@ -3,9 +3,10 @@ import type { Language } from "../../protocol/settings.ts";
 import { awaitedApprovals } from "../../state/queries.ts";
 import type { Preview, Room } from "../../state/room.ts";
 import type { RoomState } from "../../state/room-state.ts";
+import { isWorking, placeholderFor } from "../../views/prompt.ts";
 import { evolveTranscript, type RemarkItem, type Transcript, transcriptOf } from "../../views/transcript.ts";
 import { type ControlOptions, Controls } from "./controls.ts";
-import { drawFooter, isWorking, placeholderFor } from "./footer.ts";
+import { drawFooter } from "./footer.ts";
 import type { ScrollView } from "./kit.ts";
 import { drawBanner } from "./lobby.ts";
 import { Log } from "./log.ts";
@@ -124,7 +125,9 @@ export class Conversation implements Tenant {
     this.#keepTime(state);
     this.#setTitle(state);
 
-    const strip = drawStrip(snapshot, keys, width, Math.max(2, Math.floor(rows / 3)));
+    const justSaid = this.body.isFollowingEnd ? this.#transcript.items.slice(-1) : [];
+    const inSight = justSaid.flatMap((item) => (item.kind === "remark" ? item.id : []));
+    const strip = drawStrip(snapshot, keys, inSight, width, Math.max(2, Math.floor(rows / 3)));
     if (dialog) return [...strip, ...dialog];
     const editor = prompt.draw(width, placeholderFor(state));
     const facts = { state, keys, flash, draft: prompt.getText(), images: prompt.imagesIn(), preview: this.#preview };

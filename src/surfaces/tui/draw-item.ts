@@ -1,9 +1,11 @@
 import type { RoomState } from "../../state/room-state.ts";
+import { isLook, outputOf } from "../../views/call.ts";
+import { type DiffRow, rowsOf } from "../../views/diff.ts";
 import { receiptOf } from "../../views/receipt.ts";
 import { formatAge, lastLines } from "../../views/status.ts";
 import type { CallItem, Item, NoteItem, ProseItem, RemarkItem } from "../../views/transcript.ts";
 import { VIEW_WORDS } from "../../views/words.ts";
-import { type DiffRow, diffStat, drawDiff, rowsOf } from "./diff.ts";
+import { diffStat, drawDiff } from "./diff.ts";
 import type { Keys } from "./keys.ts";
 import { visibleWidth } from "./kit.ts";
 import { clean, clip, hang, oneLine, spread, wrap } from "./text.ts";
@@ -13,8 +15,6 @@ import { TUI_WORDS } from "./words.ts";
 /** Lines shown while output is folded, and while it is not. */
 const SHOWN = { remark: 12, result: 3, failure: 8, running: 5, diff: 24, askedDiff: 400, verbatim: 60, unfolded: 2000 };
 const LINE_CHARACTERS = 4000;
-/** Their results are for the model. The title tells the user enough. */
-const LOOKS = /^(Read|Grep|Find|Output of|Wait for|Ask the user)\b/;
 
 const MARKS: Record<CallItem["state"], [string, Paint]> = {
   approval: ["?", warn],
@@ -108,7 +108,7 @@ function drawAnswer(
     const [first = "", ...details] = part.split("\n");
     return [
       ...head(first, SHOWN.verbatim, width, pen, reception),
-      ...details.map((line) => dim(clip(clean(line), width))),
+      ...details.map((line) => dim(clip(clean(line.replace(/^ {2}(│ )?/, "")), width))),
     ];
   });
 }
@@ -137,7 +137,6 @@ function drawCall(item: CallItem, pen: Pen): string[] {
   const width = pen.width - 4;
   const [mark, paint] = MARKS[state];
   const rows = item.diff ? rowsOf(clean(item.diff)) : undefined;
-  const isLook = state === "done" && LOOKS.test(item.title);
   const tookMs = startedAt === undefined ? 0 : endedAt - startedAt;
   const facts = [
     rows && diffStat(rows),
@@ -149,21 +148,20 @@ function drawCall(item: CallItem, pen: Pen): string[] {
   const before = name && dim(`${name}: `);
   const title = pen.unfolded
     ? wrap(before + clean(item.title) + after, width)
-    : [before + (isLook ? dim : plain)(oneLine(item.title, width - visibleWidth(before + after))) + after];
+    : [before + (isLook(item) ? dim : plain)(oneLine(item.title, width - visibleWidth(before + after))) + after];
 
   const body = rows
     ? foldedDiff(rows, SHOWN.diff, width, pen)
-    : isLook && !pen.unfolded
+    : isLook(item) && !pen.unfolded
       ? []
       : drawOutput(item, width, pen);
   return hang([...title, ...body], `  ${paint(mark)} `);
 }
 
-function drawOutput({ state, text }: CallItem, width: number, pen: Pen): string[] {
-  if (state === "not-started" || state === "approval" || (state === "denied" && !pen.unfolded)) return [];
-  // The first line of an interrupted call's result explains it to the model.
-  const output = (state === "interrupted" ? text.replace(/^.*\n?/, "") : text).trimEnd();
-  if (output === "" || output === "(no output)") return [];
+function drawOutput(item: CallItem, width: number, pen: Pen): string[] {
+  const { state } = item;
+  const output = outputOf(item);
+  if (output === "" || (state === "denied" && !pen.unfolded)) return [];
   const lines = output.split("\n");
   const isLive = state === "running" || state === "backgrounded";
   const limit = state === "failed" ? SHOWN.failure : state === "running" ? SHOWN.running : SHOWN.result;

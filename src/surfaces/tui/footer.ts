@@ -1,9 +1,10 @@
 import { MAIN } from "../../protocol/ids.ts";
-import { isUnfinished, runningCall } from "../../state/queries.ts";
+import { runningCall } from "../../state/queries.ts";
 import type { Preview } from "../../state/room.ts";
 import type { Executor, RoomState } from "../../state/room-state.ts";
 import { tokensOf } from "../../state/usage.ts";
 import { describePreview } from "../../views/preview.ts";
+import { isWorking } from "../../views/prompt.ts";
 import { likelyOverruling } from "../../views/queue.ts";
 import { nameTaking } from "../../views/receipt.ts";
 import { VIEW_WORDS } from "../../views/words.ts";
@@ -25,24 +26,11 @@ export interface FooterFacts {
   flash?: string;
 }
 
-export function isWorking({ executors }: RoomState): boolean {
-  return [...executors.values()].some(({ turn }) => turn !== undefined);
-}
-
 export function detachableExecutor(state: RoomState): Executor | undefined {
   return [...state.executors.values()].find((executor) => {
     const call = runningCall(state, executor);
     return call?.traits?.detachable && call.startedAt !== undefined && !executor.latch;
   });
-}
-
-export function placeholderFor(state: RoomState): string {
-  const { placeholder } = TUI_WORDS[state.settings.language];
-  const executors = [...state.executors.values()];
-  if (executors.some(({ question }) => question)) return placeholder.answer;
-  if (executors.some((executor) => executor.latch && (executor.turn || isUnfinished(executor))))
-    return placeholder.held;
-  return isWorking(state) ? placeholder.busy : placeholder.idle;
 }
 
 /** What the keys would do just now, and then the model, its context and what has been spent. */
@@ -80,12 +68,13 @@ function drawHints({ state, keys, draft, images, preview }: FooterFacts, width: 
 function drawFigures(state: RoomState, width: number): string {
   const { settings, usage, seat, executors, opening } = state;
   const words = TUI_WORDS[settings.language];
-  const percent = Math.round((100 * (executors.get(seat ?? MAIN)?.contextTokens ?? 0)) / settings.contextWindow);
+  const { agent, contextTokens = 0 } = executors.get(seat ?? MAIN) ?? {};
+  const percent = agent ? 0 : Math.round((100 * contextTokens) / settings.contextWindow);
   const tokens = tokensOf(usage.executor) + tokensOf(usage.reception);
   const cost = usage.executor.cost + usage.reception.cost;
   const spent = joinToFit(
     [
-      words.context(percent),
+      !agent && words.context(percent),
       cost > 0 && `$${cost.toFixed(cost < 1 ? 3 : 2)}`,
       tokens > 0 && words.tokens(abridged(tokens)),
     ],
@@ -93,7 +82,7 @@ function drawFigures(state: RoomState, width: number): string {
   );
   const setup = [
     seat && words.direct(seat),
-    opening?.models.executor,
+    agent?.name ?? opening?.models.executor,
     settings.effort !== "auto" && `effort ${settings.effort}`,
     settings.approve !== "edits" && `approve ${settings.approve}`,
     settings.mode !== "triage" && `mode ${settings.mode}`,

@@ -1,3 +1,4 @@
+import { PLACEHOLDERS } from "../../views/prompt.ts";
 import type { Outgoing } from "./prompt.ts";
 import type { Screen } from "./screen.ts";
 import { clean, clip, hang, oneLine, shortPath, wrap } from "./text.ts";
@@ -38,7 +39,7 @@ export class Lobby {
   }
 
   draw(width: number, dialog?: readonly string[]): string[] {
-    const { prompt, words } = this.#screen;
+    const { prompt, words, language } = this.#screen;
     const waiting = [...this.said.map(({ text }) => text), ...(dialog && !prompt.isEmpty ? [prompt.getText()] : [])];
     const above = [
       ...drawBanner(process.cwd(), [words.tagline], width),
@@ -47,7 +48,7 @@ export class Lobby {
       "",
     ];
     // The editor stands where the room will have it. A question stands under the banner, where the eye is.
-    const below = dialog ?? [...prompt.draw(width, words.placeholder.idle), "", ""];
+    const below = dialog ?? [...prompt.draw(width, PLACEHOLDERS[language].idle), "", ""];
     const space = Math.max(0, this.#screen.rows() - below.length);
     const gap = dialog ? [] : Array.from({ length: space - above.length }, () => "");
     return [...above.slice(Math.max(0, above.length - space)), ...gap, ...below];

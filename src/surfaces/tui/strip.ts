@@ -1,3 +1,4 @@
+import type { RemarkId } from "../../protocol/ids.ts";
 import type { Snapshot } from "../../state/room.ts";
 import { type Activity, type Phase, type StepActivity, taskTree } from "../../views/activity.ts";
 import { unreadRemarks } from "../../views/queue.ts";
@@ -25,7 +26,7 @@ const STILL: Partial<Record<Phase, string>> = {
 };
 
 /** Each executor's step, age and progress, the background jobs, and the queue, in at most `rows` lines. */
-export function drawStrip(snapshot: Snapshot, keys: Keys, width: number, rows: number): string[] {
+export function drawStrip(snapshot: Snapshot, keys: Keys, inSight: RemarkId[], width: number, rows: number): string[] {
   const { language } = snapshot.state.settings;
   const words = TUI_WORDS[language];
   const clip = (lines: string[], most: number): string[] =>
@@ -33,18 +34,19 @@ export function drawStrip(snapshot: Snapshot, keys: Keys, width: number, rows: n
 
   const work = taskTree(snapshot).flatMap((node) => drawNode(node, " ", snapshot.now, VIEW_WORDS[language], width - 1));
   const unread = unreadRemarks(snapshot.state);
-  const queue = unread
+  // A remark that stands just above the strip is not shown twice.
+  const queue = (unread.every(({ id }) => inSight.includes(id)) ? [] : unread)
     .slice(0, QUEUE_ROWS)
     .map((remark) =>
       spread(`   ${accent("↳")} ${oneLine(remark.text, width)}`, dim(clean(receiptOf(remark, language))), width - 1),
     );
   const hints = [
-    unread.length > QUEUE_ROWS && `… ${words.more(unread.length - QUEUE_ROWS)}`,
+    VIEW_WORDS[language].waiting(unread.length),
     keys.hint("recall", words.does.recall),
     keys.hint("sendNow", words.does.sendNow),
     keys.hint("queue", words.does.queue),
   ];
-  if (queue.length > 0) queue.push(dim(`     ${joinToFit(hints, width - 6)}`));
+  if (unread.length > 0) queue.push(dim(`   ${joinToFit(hints, width - 4)}`));
   return [...clip(work, Math.max(2, rows - queue.length)), ...queue].slice(0, rows);
 }
 

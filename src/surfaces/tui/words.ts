@@ -3,12 +3,6 @@ import type { AnyAction } from "./keys.ts";
 
 const en = {
   tagline: "Keep talking while it works: ask, add, correct or stop.",
-  placeholder: {
-    idle: "Give a task, or ask a question",
-    busy: "Say anything. It keeps working",
-    held: 'Say "continue", or give a new order',
-    answer: "Type your answer",
-  },
   does: {
     stop: "stop",
     followUp: "afterwards",
@@ -88,12 +82,6 @@ export type TuiWords = typeof en;
 
 const zh: TuiWords = {
   tagline: "它干活的时候尽管说：问进度、补充、改口、叫停都行。",
-  placeholder: {
-    idle: "派个活，或问个问题",
-    busy: "随时插话，活不会停",
-    held: "说“继续”，或者给个新指令",
-    answer: "输入你的回答",
-  },
   does: {
     stop: "停",
     followUp: "做完再说",

@@ -43,7 +43,7 @@ export interface AgentMessage {
   text: string;
   /** Base64. */
   images?: { mediaType: string; data: string }[];
-  /** Call it once the words are in the model's conversation. A prompt also counts as read once it is answered. */
+  /** Call it once the words are in the model's conversation. A prompt also counts as read at its first call, or its end. */
   read(): void;
   /** Call it if there is no telling whether they got there, so that the agent is warned of a repeat. */
   unsure(): void;

@@ -123,8 +123,7 @@ export class AgentLink {
     const { show, snapshot, submit } = this.#host;
     switch (report.type) {
       case "text": {
-        const { request, agent } = this.#executor();
-        if (!request || agent?.handed.some(({ steers }) => !steers)) this.#submit({ kind: "speaks" });
+        if (!this.#executor().request) this.#submit({ kind: "speaks" });
         const step = this.#executor().request?.id;
         if (step) show({ type: "delta", step, text: report.text });
         break;

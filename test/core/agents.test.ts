@@ -47,7 +47,7 @@ describe("a redirect to an outside agent", () => {
     const { room, agent, last } = atWork();
     const hung = agent();
     room.say("use ninja", sure("redirect"));
-    room.wait(5000);
+    room.wait(7000);
     expect(agent()).not.toBe(hung);
     agent().ready({}, "session-2");
     expect(last()).toMatch(/taking over.*build the project.*make.*use ninja$/s);
@@ -136,6 +136,20 @@ describe("an outside agent", () => {
     expect(agent().calls.get(id)).toBe("asking");
     room.send({ type: "approve", id: room.stepOf("rm -r build"), decision: "once" });
     expect(agent().calls.get(id)).toBe("running");
+  });
+
+  it("may ask about a call that it has already reported as running", () => {
+    const { room, agent, call } = atWork({}, { approve: "ask" });
+    agent().calls.set(call, "asking");
+    agent().tell({
+      kind: "call",
+      call: { id: call, title: "make", kind: "command" },
+      traits: needsApproval("make"),
+      asks: true,
+    });
+    expect(agent().calls.get(call)).toBe("asking");
+    room.send({ type: "approve", id: room.stepOf("make"), decision: "once" });
+    expect(agent().calls.get(call)).toBe("running");
   });
 
   it("keeps its inbox when it dies", () => {

@@ -13,8 +13,8 @@ import { canCancelStep, noteWay, prompt, steer } from "./hand.ts";
 import { dismissAgent, startAgent } from "./link.ts";
 import { startThinking } from "./reports.ts";
 
-/** An agent that has not confirmed a cancel by then is ended by force. */
-const CANCEL_MS = 5000;
+/** An agent that has not confirmed a cancel by then is ended by force. Adapters give up sooner, and can say more. */
+const CANCEL_MS = 7000;
 
 export function agentDeadline({ agent }: Executor): number | undefined {
   const cancelledAt = agent?.prompt?.cancelledAt;

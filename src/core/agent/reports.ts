@@ -5,8 +5,9 @@ import type { Executor, OutsideAgent } from "../../state/room-state.ts";
 import { NO_USAGE } from "../../state/usage.ts";
 import type { AgentInput } from "../io.ts";
 import type { Transition } from "../transition.ts";
-import { finishCall } from "../turn/call-end.ts";
+import { finishCall, NOT_STARTED } from "../turn/call-end.ts";
 import { dropRequest, nextStepId } from "../turn/request.ts";
+import { mayStartNow } from "../turn/round.ts";
 import { fail } from "../turn/turn-end.ts";
 import { onHandSettled } from "./hand.ts";
 import { closeCalls, dismissAgent } from "./link.ts";
@@ -30,7 +31,6 @@ export function onAgentInput(tx: Transition, executor: Executor, input: AgentInp
       onHandSettled(tx, executor, input.message, input.read);
       break;
     case "speaks":
-      markPromptRead(tx, executor, agent);
       if (agent.prompt && agent.prompt.cancelledAt === undefined) startThinking(tx, executor);
       break;
     case "call":
@@ -80,11 +80,18 @@ function onCall(
   { call, traits, asks }: { call: AgentCall; traits: CallTraits; asks: boolean },
 ): void {
   const { name } = executor;
-  const known = agentCallWithId(tx.state, name, call.id) !== undefined;
-  if (known || !agent.prompt || (asks && agent.prompt.cancelledAt !== undefined)) {
+  const known = agentCallWithId(tx.state, name, call.id);
+  if (known && (!asks || known.startedAt === undefined)) return;
+  if (!agent.prompt || known?.cancelled || (asks && agent.prompt.cancelledAt !== undefined)) {
     if (asks) tx.urgent.push({ type: "agent-deny", executor: name, id: call.id });
     return;
   }
+  // Some agents report a call as running, and only then ask for leave.
+  if (known && mayStartNow(tx.state, executor, { ...known, traits })) {
+    tx.effects.push({ type: "agent-allow", executor: name, id: call.id });
+    return;
+  }
+  if (known) finishCall(tx, known, "not-started", NOT_STARTED.asksFirst);
   markPromptRead(tx, executor, agent);
   endThinking(tx, executor);
 

@@ -18,6 +18,7 @@ export const NOT_STARTED = {
   stopped: "Not started: the user stopped the work.",
   exited: "Not started: Posy exited first.",
   agentLeft: "Not started: the turn was over before it had leave.",
+  asksFirst: "Not started: it needs leave first.",
   dependent: "Not started: it may depend on the call before it, which did not finish.",
   cut: "Not started: your message hit the output limit, so its calls may be incomplete. Send smaller ones.",
 };

@@ -23,7 +23,7 @@ export function admitCall(tx: Transition, executor: Executor, call: Call): void 
     finishCall(tx, call, "not-started", obstacle);
     return;
   }
-  if (!traits || executor.latch || (traits.changes && state.pending.length > 0)) return;
+  if (!traits || isHeld(state, executor, traits)) return;
 
   const { consent } = traits;
   if (!consent || call.approval === "given" || isAllowed(state, consent)) startCall(tx, executor, call, traits);
@@ -31,6 +31,18 @@ export function admitCall(tx: Transition, executor: Executor, call: Call): void 
     denyCall(tx, call, `Denied: this call ${consent.reason}, which needs approval, and nobody is here to give it.`);
   else if (!call.approval)
     tx.emit({ type: "approval-asked", executor: executor.name, step: call.id, title: traits.title, consent });
+}
+
+/** It would pass the gate without a wait. */
+export function mayStartNow(state: RoomState, executor: Executor, call: Call & { traits: CallTraits }): boolean {
+  const { consent } = call.traits;
+  return (
+    !obstacleTo(executor, call) && !isHeld(state, executor, call.traits) && (!consent || isAllowed(state, consent))
+  );
+}
+
+function isHeld(state: RoomState, { latch }: Executor, { changes }: CallTraits): boolean {
+  return latch !== undefined || (changes && state.pending.length > 0);
 }
 
 function obstacleTo(executor: Executor, call: Call): string | undefined {

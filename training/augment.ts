@@ -1,33 +1,8 @@
-import type { Act, TriageCase, TriageContext } from "../src/protocol/verdict.ts";
+import type { TriageCase, TriageContext } from "../src/protocol/verdict.ts";
+import { staysAtReception } from "../src/triage/harm.ts";
 import { isBusy } from "../src/triage/rules/index.ts";
 import { HAN } from "../src/triage/text.ts";
-
-/** Seeded chance, so that a run can be repeated. */
-export class Dice {
-  #state: number;
-
-  constructor(seed: number) {
-    this.#state = seed;
-  }
-
-  next(): number {
-    this.#state = (Math.imul(this.#state, 1664525) + 1013904223) >>> 0;
-    return this.#state / 2 ** 32;
-  }
-
-  chance(probability: number): boolean {
-    return this.next() < probability;
-  }
-
-  pick<Item>(items: readonly Item[]): Item {
-    return items[Math.floor(this.next() * items.length)] as Item;
-  }
-
-  shuffled<Item>(items: readonly Item[]): Item[] {
-    const keyed = items.map((item) => ({ item, key: this.next() }));
-    return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item);
-  }
-}
+import type { Dice } from "./dice.ts";
 
 const OPENERS = {
   en: ["ok ", "hey ", "hmm ", "oh ", "um, ", "so ", "uh ", "ah ", "right, ", "sorry, "],
@@ -68,24 +43,70 @@ function retype(original: string, dice: Dice): string {
   return text;
 }
 
-function staysAtReception({ kind }: Act): boolean {
-  return kind === "question" || kind === "status";
+const ASKS = /[?？吗呢]$|^(?:wh|how)|[哪啥几]|什么|多少/i;
+
+/** A remark's part in a compound, if it can have one. Two plain supplements are one act, so they never pair. */
+function roleOf({ text, acts: [act, second], tags }: TriageCase): string | undefined {
+  if (!act || second || text.length < 3 || text.length > 70) return undefined;
+  if (staysAtReception([act])) return ASKS.test(text) ? act.kind : undefined;
+  if (act.kind === "redirect") return tags?.includes("contextual") ? undefined : "redirect";
+  return act.afterwards ? "afterwards" : act.forbidding ? "forbidding" : act.kind;
 }
 
-/** A question and an order from one scene, said in one breath. */
+/** Which parts people put together, in the order spoken. */
+const PAIRS = [
+  ...["status", "status", "question"].flatMap((asked) =>
+    ["supplement", "forbidding", "afterwards", "delegate"].flatMap((order) => [
+      [asked, order],
+      [asked, order],
+      [order, asked],
+    ]),
+  ),
+  ...["status", "status", "question"].flatMap((asked) => [
+    ["stop", asked],
+    ["redirect", asked],
+  ]),
+  ["redirect", "forbidding"],
+  ["redirect", "afterwards"],
+  ["supplement", "afterwards"],
+  ["forbidding", "afterwards"],
+];
+
+/** Two remarks of one scene, said in one breath. */
 function compound(scene: TriageCase[], dice: Dice): TriageCase[] {
-  const single = scene.filter(({ text, acts }) => acts.length === 1 && text.length > 5 && text.length < 70);
-  const questions = single.filter(
-    ({ acts, text }) => acts.every(staysAtReception) && /[?？吗呢]$|^(?:wh|how)|[哪啥几]|什么|多少/i.test(text),
-  );
-  const orders = single.filter(({ acts }) => acts.every(({ kind }) => kind === "supplement" || kind === "delegate"));
-  if (questions.length === 0 || orders.length === 0) return [];
-  const [question, order] = [dice.pick(questions), dice.pick(orders)];
-  const [first, second] = dice.chance(0.65) ? [question, order] : [order, question];
+  const byRole = (role: string): TriageCase[] => scene.filter((one) => roleOf(one) === role);
+  const possible = PAIRS.map((pair) => pair.map(byRole)).filter((pair) => pair.every((some) => some.length > 0));
+  const [first, second] = possible.length > 0 ? dice.pick(possible).map((some) => dice.pick(some)) : [];
+  if (!first || !second || languageOf(first.text) !== languageOf(second.text)) return [];
   const joiner = dice.pick(JOINERS[languageOf(first.text)]);
-  const join = first === question ? joiner.replace(/^[.,，。]?/, "?") : joiner;
+  const join = staysAtReception(first.acts) && dice.chance(0.8) ? joiner.replace(/^[.,，。]?/, "?") : joiner;
   const text = first.text.replace(/[?？.。]$/, "") + join + second.text;
   return [{ text, context: first.context, acts: [...first.acts, ...second.acts] }];
+}
+
+const NAMES =
+  "alice bob carol dave eve max ivy sam kai main worker-2 agent1 api web docs 小王 小李 阿强 老张 前端 后端";
+const ADDRESSES = {
+  en: ["NAME, TEXT", "NAME, TEXT", "NAME TEXT", "NAME: TEXT", "@NAME TEXT", "hey NAME, TEXT"],
+  zh: ["NAME，TEXT", "NAME TEXT", "NAME TEXT", "NAME：TEXT", "@NAME TEXT"],
+};
+
+/** A lone executor's scene with a second executor in it, and the remarks addressed to the first by name. */
+function withColleague(scene: TriageCase[], other: TriageContext, dice: Dice): TriageCase[] {
+  const [[own, crowd], [colleague]] = [scene[0]?.context.executors ?? [], other.executors];
+  if (!own?.task || crowd || !colleague) return scene;
+  const [name = "", otherName = ""] = dice.shuffled(NAMES.split(" "));
+  const executors = [
+    { ...own, name },
+    { ...colleague, name: otherName },
+  ];
+  const context = { ...scene[0]?.context, executors: dice.shuffled(executors) };
+  return scene.flatMap(({ text, acts: [act, second] }) => {
+    if (!act || second || act.kind === "delegate" || (act.kind === "stop" && act.scope === "session")) return [];
+    if (act.kind === "question") return { text, context, acts: [act] };
+    const addressed = dice.pick(ADDRESSES[languageOf(text)]).replace("NAME", name);
+    return { text: addressed.replace("TEXT", () => text), context, acts: [{ ...act, target: name }] };
+  });
 }
 
 function scenesOf(cases: TriageCase[]): TriageCase[][] {
@@ -135,12 +156,13 @@ export function placeAnywhere(remarks: TriageCase[], scenes: TriageCase[], dice:
   return [...place(needOpaque, 1), ...place(others, 0.5)];
 }
 
-/** One epoch's worth of cases: every case retyped, and compounds made from them. */
+/** One epoch's worth of cases: every case retyped, some with a second executor, and compounds made from them. */
 export function augment(cases: TriageCase[], dice: Dice): TriageCase[] {
-  return scenesOf(cases).flatMap((scene) => {
+  return scenesOf(cases).flatMap((written) => {
+    const scene = dice.chance(0.06) ? withColleague(written, dice.pick(cases).context, dice) : written;
     const original = scene[0]?.context ?? { executors: [] };
     const context = { ...original, executors: dice.shuffled(original.executors) };
-    const all = dice.chance(0.5) ? [...scene, ...compound(scene, dice)] : scene;
+    const all = dice.chance(0.6) ? [...scene, ...compound(scene, dice)] : scene;
     return all.map((one) => ({ ...one, context, text: retype(one.text, dice) }));
   });
 }

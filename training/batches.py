@@ -4,7 +4,7 @@ import json
 import random
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 import torch
 from torch import Tensor
@@ -35,7 +35,6 @@ class Case(TypedDict):
     candidates: list[Candidate]
     labels: list[int]
     targets: list[int]
-    taught: NotRequired[list[list[float]]]
 
 
 @dataclass

@@ -59,7 +59,7 @@ def main() -> None:
         for case in [c for c in dev if bool(c["candidates"]) == several][::25][: PARITY_CASES // 2]
     ]
     lines = []
-    for case, acts, targets in zip(cases, *predict(network, cases, exact=True), strict=True):
+    for case, acts, targets in zip(cases, *predict(network, cases), strict=True):
         outputs = {"acts": acts, "targets": targets[:, : 1 + len(case["candidates"])]}
         logits = {name: rows.double().round(decimals=3).tolist() for name, rows in outputs.items()}
         given = {"context": case["context"], "remark": case["remark"], "candidates": case["candidates"]}

@@ -102,18 +102,15 @@ class Network(nn.Module):
         embedded = self.words[batch.ids] + self.positions[batch.positions] + batch.marks @ self.marks
         states = self.dropout(self.norm(embedded)).flatten(0, 1)
         remark = (~batch.in_context).flatten().nonzero()[:, 0]
-        # A count that varies little lets the matrix library reuse its compiled kernels.
-        padded = functional.pad(remark, (0, -len(remark) % 32))
         for index, layer in enumerate(self.layers[:-1]):
             if index < self.context_depth:
                 states = layer(states, batch.visible, None)
             else:
-                states = states.index_copy(0, remark, layer(states, batch.visible, padded)[: len(remark)])
+                states = states.index_copy(0, remark, layer(states, batch.visible, remark))
         summary = self.dropout(self.layers[-1](states, batch.visible, batch.firsts))
 
-        with torch.autocast("cpu", enabled=False):
-            width = summary.shape[1]
-            match, weights, nobody = self.pointer(summary).view(len(summary), 2, -1).split([width, HINTS, 4], -1)
-            scores = match @ (batch.spans @ states).mT / width**0.5 + weights @ batch.hints.mT
-            scores = scores.masked_fill(batch.spans.sum(-1)[:, None] == 0, -1e4)
-            return self.acts(summary).view(-1, 2, CLASSES), torch.cat([nobody[..., :1], scores], -1)
+        width = summary.shape[1]
+        match, weights, nobody = self.pointer(summary).view(len(summary), 2, -1).split([width, HINTS, 4], -1)
+        scores = match @ (batch.spans @ states).mT / width**0.5 + weights @ batch.hints.mT
+        scores = scores.masked_fill(batch.spans.sum(-1)[:, None] == 0, -1e4)
+        return self.acts(summary).view(-1, 2, CLASSES), torch.cat([nobody[..., :1], scores], -1)

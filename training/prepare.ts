@@ -1,4 +1,4 @@
-// Encodes the cases for train.py with the code that Posy itself runs: npx tsx training/prepare.ts FOLDER [EPOCHS]
+// Encodes the cases for train.py with the code that Posy itself runs: npx tsx training/prepare.ts FOLDER [EPOCHS] [SEED]
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { TriageCase } from "../src/protocol/verdict.ts";
@@ -6,10 +6,11 @@ import { encode } from "../src/triage/embedded/input.ts";
 import { labelOf, OTHER } from "../src/triage/embedded/labels.ts";
 import { Tokenizer } from "../src/triage/embedded/tokenizer.ts";
 import { readablePart } from "../src/triage/text.ts";
-import { augment, Dice, placeAnywhere } from "./augment.ts";
+import { augment, placeAnywhere } from "./augment.ts";
 import { isKeptBack, pathOf, readSplits } from "./data.ts";
+import { Dice } from "./dice.ts";
 
-const [folder = ".cache/triage", epochs = "6"] = process.argv.slice(2);
+const [folder = ".cache/triage", epochs = "6", seed = "1"] = process.argv.slice(2);
 const tokenizer = await Tokenizer.parse(await readFile(pathOf("../weights/vocabulary.tsv"), "utf8"));
 
 function row({ text, context, acts }: TriageCase): string {
@@ -37,7 +38,7 @@ const anywhere = [...plain, ...foreign.map((text) => ({ text, context: { executo
 await mkdir(folder, { recursive: true });
 await write("dev", dev);
 for (let epoch = 0; epoch < Number(epochs); epoch++) {
-  const dice = new Dice(epoch + 1);
+  const dice = new Dice(Number(seed) + epoch);
   await write(`epoch-${epoch}`, augment([...train, ...placeAnywhere(anywhere, train, dice)], dice));
 }
 console.log(`${train.length} cases in scenes, ${anywhere.length} that hold anywhere, ${dev.length} for tuning`);

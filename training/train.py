@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from batches import Batch, Case, batches_of, collate, read_cases
 from network import BASE_MODEL, CLASSES, Network
@@ -15,15 +16,14 @@ from network import BASE_MODEL, CLASSES, Network
 # The kind of each class in src/triage/embedded/labels.ts.
 KINDS = functional.one_hot(torch.tensor([0, 0, 0, 0, 1, 2, 2, 2, 3, 4, 5, 6])).float()
 SMOOTHING = 0.03
-UNKNOWN = 2
+WARM_UP_STEPS = 100
+# The checkpoint is a running average of the weights, over about this many steps.
+AVERAGED_STEPS = 200
 
 
 def loss_of(batch: Batch, acts: Tensor, targets: Tensor) -> Tensor:
     wanted = functional.one_hot(torch.tensor([case["labels"] for case in batch.cases]), CLASSES).float()
     wanted = wanted * (1 - SMOOTHING) + SMOOTHING / CLASSES
-    for index, case in enumerate(batch.cases):
-        if "taught" in case:
-            wanted[index] = torch.tensor(case["taught"])
     by_class = -(wanted * acts.log_softmax(-1)).sum(-1)
     by_kind = -((wanted[:, 0] @ KINDS) * (acts[:, 0].softmax(-1) @ KINDS).log()).sum(-1)
     aimed = torch.tensor([case["targets"] for case in batch.cases])
@@ -31,13 +31,13 @@ def loss_of(batch: Batch, acts: Tensor, targets: Tensor) -> Tensor:
     return by_class[:, 0].sum() * 0.6 + by_kind.sum() * 0.4 + by_class[:, 1].sum() * 0.5 + by_target * 0.5
 
 
-def predict(network: Network, cases: list[Case], exact: bool = False) -> tuple[Tensor, Tensor]:
+def predict(network: Network, cases: list[Case]) -> tuple[Tensor, Tensor]:
     """The logits of acts and targets, in the order of the cases."""
     network.eval()
     found: dict[int, tuple[Tensor, Tensor]] = {}
     for rows in batches_of(cases, 8, random.Random(0)):
         batch = collate(rows)
-        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=not exact):
+        with torch.no_grad():
             acts, targets = network(batch)
         found.update({id(case): (acts[index], targets[index]) for index, case in enumerate(batch.cases)})
     return torch.stack([found[id(case)][0] for case in cases]), torch.stack([found[id(case)][1] for case in cases])
@@ -69,9 +69,10 @@ def main() -> None:
     parser.add_argument("--base", default=BASE_MODEL)
     parser.add_argument("--start", type=Path, help="a checkpoint to go on from")
     parser.add_argument("--depth", type=int, default=6)
-    parser.add_argument("--context-depth", type=int, default=5)
+    parser.add_argument("--context-depth", type=int, default=3)
     parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--rate", type=float, default=2e-4)
+    parser.add_argument("--last-rate", type=float, default=0.0, help="where the rate ends, as a share of its peak")
     parser.add_argument("--decay", type=float, default=0.85)
     parser.add_argument("--dropout", type=float, default=0.1)
     parser.add_argument("--rows", type=int, default=5)
@@ -88,6 +89,7 @@ def main() -> None:
     dev = read_cases(options.data / "dev.jsonl")
     optimiser = optimiser_for(network, options.rate, options.decay)
     peaks = [group["lr"] for group in optimiser.param_groups]
+    averaged = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(1 - 1 / AVERAGED_STEPS))
 
     began = time.monotonic()
     for epoch in range(options.epochs):
@@ -97,23 +99,23 @@ def main() -> None:
         total = 0.0
         for step, rows in enumerate(batches):
             progress = (epoch + (step + 0.5) / len(batches)) / options.epochs
+            warmth = min(1, (epoch * len(batches) + step + 1) / WARM_UP_STEPS)
             for group, peak in zip(optimiser.param_groups, peaks, strict=True):
-                group["lr"] = peak * min(progress / 0.06, (1 - progress) / 0.94)
+                group["lr"] = peak * warmth * (1 - progress * (1 - options.last_rate))
             batch = collate(rows)
-            with torch.autocast("cpu", torch.bfloat16):
-                acts, targets = network(batch)
-            loss = loss_of(batch, acts, targets)
+            loss = loss_of(batch, *network(batch))
             (loss * len(batches) / len(cases)).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
+            averaged.update_parameters(network)
             total += loss.item()
-        acts, _ = predict(network, dev)
+        acts, _ = predict(averaged.module, dev)
         seconds = f"{time.monotonic() - began:.0f} s ({time.process_time():.0f} s of CPU)"
         print(
             f"epoch {epoch}: {seconds}, training loss {total / len(cases):.3f}, dev {summarise(dev, acts)}", flush=True
         )
-        torch.save({"shape": shape, "state": network.state_dict(), "dev": acts}, options.out)
+        torch.save({"shape": shape, "state": averaged.module.state_dict(), "dev": acts}, options.out)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,12 @@ export interface Launch {
   /** Where the program is only an adapter: the program that the agent's users already have. */
   adapts?: string;
   signIn?: string;
+  /** It runs its commands on this machine, so a freeze reaches them. An unknown command could be `ssh`. */
+  local?: boolean;
+  /** Makes it ask before it changes things. The user's own value for a variable comes first. */
+  env?: Record<string, string>;
+  /** A variable that it sets for its commands and not for its helpers. */
+  commandVariable?: string;
 }
 
 export const PRESETS: Record<string, Launch> = {
@@ -19,6 +25,7 @@ export const PRESETS: Record<string, Launch> = {
     command: ["claude-agent-acp"],
     package: "@agentclientprotocol/claude-agent-acp@0.117.1",
     adapts: "claude",
+    local: true,
     signIn: "run `claude` and type /login, or set ANTHROPIC_API_KEY",
   },
   codex: {
@@ -27,13 +34,17 @@ export const PRESETS: Record<string, Launch> = {
     command: ["codex-acp"],
     package: "@agentclientprotocol/codex-acp@2.14.1",
     adapts: "codex",
+    local: true,
     signIn: "run `codex login`",
+    env: { INITIAL_AGENT_MODE: "read-only" },
+    commandVariable: "CODEX_THREAD_ID",
   },
   gemini: {
     title: "Gemini CLI",
     protocol: "acp",
     command: ["gemini", "--acp"],
     package: "@google/gemini-cli@0.72.0",
+    local: true,
     signIn: "run `gemini` and type /auth, or set GEMINI_API_KEY",
   },
   qwen: {
@@ -41,6 +52,7 @@ export const PRESETS: Record<string, Launch> = {
     protocol: "acp",
     command: ["qwen", "--acp"],
     package: "@qwen-code/qwen-code@0.24.4",
+    local: true,
     signIn: "run `qwen` and type /auth",
   },
   opencode: {
@@ -48,13 +60,16 @@ export const PRESETS: Record<string, Launch> = {
     protocol: "acp",
     command: ["opencode", "acp"],
     package: "opencode-ai@1.19.5",
+    local: true,
     signIn: "run `opencode auth login`",
+    env: { OPENCODE_PERMISSION: JSON.stringify({ bash: "ask", edit: "ask", webfetch: "ask" }) },
   },
   pi: {
     title: "Pi",
     protocol: "pi",
     command: ["pi", "--mode", "rpc"],
     package: "@earendil-works/pi-coding-agent@1.11.0",
+    local: true,
     signIn: "run `pi` and type /login, or set a provider's key",
   },
 };

@@ -79,13 +79,14 @@ export const foldRemarks: Handlers = {
     for (const { unread } of lanes.values()) Object.assign(unread.get(remark) ?? {}, { urgent: true });
   },
 
-  queued(ledger, { executor, entry: { id, source, from, text, timing, cancels } }): void {
+  queued(ledger, { executor, entry: { id, source, from, text, timing, cancels, forbidding } }): void {
     if (source !== "user") {
       ledger.mark("notice", executor, { title: from ?? source, text });
       return;
     }
     const { unread } = ledger.lane(executor);
-    unread.set(id, { link: unread.get(id)?.link ?? ledger.link("delivery", id, executor), urgent: timing === "now" });
+    const link = unread.get(id)?.link ?? ledger.link("delivery", id, executor);
+    unread.set(id, { link, urgent: timing === "now" || forbidding === true });
     const step = cancels === undefined ? undefined : ledger.steps.get(cancels);
     if (step) step.endedBy ??= id;
   },

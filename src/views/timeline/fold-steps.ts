@@ -69,6 +69,19 @@ function release(ledger: Ledger, lane: OpenLane): void {
   lane.hold = undefined;
 }
 
+function setFrozen(ledger: Ledger, executor: ExecutorName, steps: OpenStep[], frozen: boolean): void {
+  for (const step of steps) {
+    step.frozenMs += ledger.now - (step.frozenAt ?? ledger.now);
+    step.frozenAt = frozen ? ledger.now : undefined;
+  }
+  if (frozen) hold(ledger, executor);
+  else release(ledger, ledger.lane(executor));
+}
+
+function endStartup(ledger: Ledger, executor: ExecutorName, outcome: CallOutcome): void {
+  for (const span of ledger.lane(executor).rows) if (span?.kind === "startup") ledger.finish(span, outcome);
+}
+
 export function endTurn(ledger: Ledger, lane: OpenLane, outcome: Span["outcome"], reason?: string): void {
   ledger.finish(lane.turn, outcome, reason);
   release(ledger, lane);
@@ -138,17 +151,21 @@ export const foldSteps: Handlers = {
   "call-ended": endCall,
   "job-ended": endCall,
 
-  frozen(ledger, { executor, step }): void {
-    ledger.step(step).frozenAt = ledger.now;
-    hold(ledger, executor);
+  frozen: (ledger, { executor, step }) => setFrozen(ledger, executor, [ledger.step(step)], true),
+  thawed: (ledger, { executor, step }) => setFrozen(ledger, executor, [ledger.step(step)], false),
+
+  "agent-frozen"(ledger, { executor, frozen }): void {
+    const steps = [...ledger.steps.values()].filter(({ span }) => span?.lane === executor);
+    setFrozen(ledger, executor, steps, frozen);
   },
 
-  thawed(ledger, { executor, step: id }): void {
-    const step = ledger.step(id);
-    step.frozenMs += ledger.now - (step.frozenAt ?? ledger.now);
-    step.frozenAt = undefined;
-    release(ledger, ledger.lane(executor));
+  "prompt-ended"({ timeline }, { usage }): void {
+    if (usage) addUsage(timeline.figures.usage.executor, usage);
   },
+
+  "agent-starting": (ledger, { executor }) => void ledger.begin("startup", executor),
+  "agent-ready": (ledger, { executor }) => endStartup(ledger, executor, "done"),
+  "agent-gone": (ledger, { executor }) => endStartup(ledger, executor, "failed"),
 
   guarded(ledger, { executor, step, progress }): void {
     ledger.mark("guard", executor, { title: `${Math.round(progress * 100)}%`, remark: ledger.step(step).endedBy });

@@ -62,7 +62,7 @@ export class TimelineFold {
     const ledger = this.#ledger;
     for (const step of ledger.steps.keys()) endStep(ledger, step, "interrupted");
     for (const lane of ledger.busy) endTurn(ledger, lane, "interrupted");
-    for (const span of ledger.lane(RECEPTION_LANE).rows) ledger.finish(span, "interrupted");
+    for (const { rows } of ledger.lanes.values()) for (const span of rows) ledger.finish(span, "interrupted");
   }
 }
 

@@ -36,7 +36,7 @@ export interface Lane {
 }
 
 export interface Span {
-  kind: "turn" | "request" | "compaction" | "call" | "job" | "approval" | "hold" | "triage" | "answer";
+  kind: "turn" | "request" | "compaction" | "call" | "job" | "approval" | "hold" | "startup" | "triage" | "answer";
   lane: string;
   /** Spans of one row never overlap. A turn or a hold lies across the whole lane, and has none. */
   row?: number;

@@ -1,5 +1,12 @@
+import { render } from "preact";
 import type { JournalEvent } from "../../../protocol/events.ts";
 import type { Language } from "../../../protocol/settings.ts";
+import { TimelineFold } from "../../../views/timeline/fold.ts";
+import { COLOUR_VARIABLES } from "./colours.ts";
+import { Explorer } from "./explorer.tsx";
+
+/** How often running work is drawn longer. */
+const GROW_MS = 250;
 
 export interface LiveTimeline {
   /** Journal events in order, from the room's first, each once. It redraws at most once a frame. */
@@ -8,4 +15,46 @@ export interface LiveTimeline {
   unmount(): void;
 }
 
-export type MountTimeline = (host: HTMLElement, options: { room: string; language: Language }) => LiveTimeline;
+/** Puts a timeline that follows a running room into `host`, whose width and `color-scheme` it takes. */
+export function mountTimeline(host: HTMLElement, options: { room: string; language: Language }): LiveTimeline {
+  const fold = new TimelineFold();
+  let { language } = options;
+  let frame: number | undefined;
+
+  const draw = (): void => {
+    frame = undefined;
+    render(
+      <div class="posy-timeline" style={COLOUR_VARIABLES}>
+        <Explorer
+          key={fold.timeline.start}
+          timeline={fold.timeline}
+          room={options.room}
+          language={language}
+          live={{ now: fold.isWorking() ? Date.now() : undefined }}
+        />
+      </div>,
+      host,
+    );
+  };
+  const redraw = (): void => {
+    frame ??= requestAnimationFrame(draw);
+  };
+  const growing = setInterval(() => fold.isWorking() && host.offsetWidth > 0 && redraw(), GROW_MS);
+  redraw();
+
+  return {
+    add(events): void {
+      for (const event of events) fold.add(event);
+      redraw();
+    },
+    setLanguage(next): void {
+      language = next;
+      redraw();
+    },
+    unmount(): void {
+      clearInterval(growing);
+      if (frame !== undefined) cancelAnimationFrame(frame);
+      render(null, host);
+    },
+  };
+}

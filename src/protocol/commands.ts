@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { LIMITS } from "./limits.ts";
 import { APPROVE_LEVELS, DELIVERIES, EFFORTS, MODES, ROLES } from "./settings.ts";
+import { DECISIONS } from "./tool.ts";
 import { ACT_KINDS, STOP_SCOPES } from "./verdict.ts";
 
 const id = z.string().check(z.minLength(1), z.maxLength(LIMITS.idCharacters));
@@ -34,7 +35,7 @@ export const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("background"), target }),
   z.object({ type: z.literal("compact"), target }),
   /** `id` is the step of the `approval-asked` event. */
-  z.object({ type: z.literal("approve"), id, decision: z.enum(["once", "always", "deny"]) }),
+  z.object({ type: z.literal("approve"), id, decision: z.enum(DECISIONS) }),
   z.object({ type: z.literal("notify"), source: id, text: z.string(), wake: flag }),
   /** `agent` is a known agent's name, a command that speaks ACP, or "posy". */
   z.object({ type: z.literal("hire"), name: id, agent: z.optional(z.string().check(z.minLength(1))) }),
@@ -54,5 +55,5 @@ export const commandSchema = z.discriminatedUnion("type", [
 /** All that a surface can ask of a room. */
 export type Command = z.infer<typeof commandSchema>;
 export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
-export type Decision = CommandOf<"approve">["decision"];
+export type { Decision } from "./tool.ts";
 export type Draft = Pick<CommandOf<"say">, "text" | "pasted">;

@@ -1,5 +1,4 @@
 import type { Abilities, Way } from "./agent.ts";
-import type { Decision } from "./commands.ts";
 import type { EntryId, ExecutorName, RemarkId, StepId, TurnId } from "./ids.ts";
 import type { Entry } from "./inbox.ts";
 import type {
@@ -14,7 +13,7 @@ import type {
 } from "./model.ts";
 import type { UndoneFile, Worktree, WorktreeResult } from "./ports.ts";
 import type { Role, Settings } from "./settings.ts";
-import type { CallTraits, Consent, FileEdit } from "./tool.ts";
+import type { CallTraits, Consent, Decision, FileEdit } from "./tool.ts";
 import type { Act, StopScope, TriageContext, Verdict } from "./verdict.ts";
 
 /** How things stood when the user spoke, which fixes a remark's recipient and the step it may cancel. */

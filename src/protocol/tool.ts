@@ -16,6 +16,9 @@ export interface Consent {
   preview?: string;
 }
 
+export const DECISIONS = ["once", "always", "deny"] as const;
+export type Decision = (typeof DECISIONS)[number];
+
 /** Work on the room itself, which the core carries out in place of the tool. */
 export type RoomRequest =
   | { kind: "ask"; question: string }

@@ -10,6 +10,8 @@ export interface Consent {
   kind: "edit" | "command" | "outside";
   /** Completes "This call needs approval because it ...". */
   reason: string;
+  /** The same for a user who reads Chinese. */
+  reasonInChinese?: string;
   /** What "always allow" would remember. The call is let through once all are granted; if empty, it always asks. */
   grants: string[];
   /** The diff, for a call that changes a file. */

@@ -21,9 +21,7 @@ export function createReception(tools: Tool[]): Reception {
       const { state } = snapshot;
       const { scene } = remarkWithId(state, question.remark);
       const subject = state.executors.get(question.target ?? scene.focus);
-      const atRest = state.calls.size === 0 && !subject?.turn;
-      if (question.status && !(question.needsModel && atRest))
-        desk.reply(statusReport(snapshot, question.target), "room");
+      if (question.status) desk.reply(statusReport(snapshot, question.target), "room");
       if (!question.needsModel) return;
 
       // An idle executor's model and transcript are free, and give the best answer there is.

@@ -5,7 +5,7 @@ import { remarkWithId } from "../state/queries.ts";
 import type { RoomState } from "../state/room-state.ts";
 import { receiptOf } from "./receipt.ts";
 import { lastLines } from "./status.ts";
-import { VIEW_WORDS } from "./words.ts";
+import { reasonOf, VIEW_WORDS } from "./words.ts";
 
 const TITLE_CHARACTERS = 200;
 const RESULT_LINES = 3;
@@ -51,7 +51,7 @@ export function narrate(event: RoomEvent, state: RoomState): string | undefined 
       const { step, consent } = event;
       const always = consent.grants.length > 0 ? `, /always ${step} (${words.always(consent.grants)})` : "";
       return [
-        words.approval(event.title, consent.reason),
+        words.approval(event.title, reasonOf(consent, state.settings.language)),
         ...(consent.preview ? [consent.preview] : []),
         `  /allow ${step}, /deny ${step}${always}`,
       ].join("\n");

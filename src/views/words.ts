@@ -1,6 +1,7 @@
 import type { Way } from "../protocol/agent.ts";
 import type { CallOutcome, Taking } from "../protocol/events.ts";
 import type { Language } from "../protocol/settings.ts";
+import type { Consent } from "../protocol/tool.ts";
 import type { StopScope } from "../protocol/verdict.ts";
 import type { Phase } from "./activity.ts";
 
@@ -146,3 +147,7 @@ const zh: ViewWords = {
 };
 
 export const VIEW_WORDS: Record<Language, ViewWords> = { en, zh };
+
+export function reasonOf({ reason, reasonInChinese }: Consent, language: Language): string {
+  return language === "zh" ? (reasonInChinese ?? reason) : reason;
+}

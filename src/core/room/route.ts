@@ -90,10 +90,18 @@ function answer(tx: Transition, remark: Remark, asked: Act[], verdict: Verdict):
   const status = asked.some(({ kind }) => kind === "status");
   const byModel = asked.some((act) => needsModel(act, verdict) && !standIn(tx, remark, act));
   if (!(status || byModel) || tx.state.answering.includes(remark.id)) return;
+  // A doubtful question starts a turn, and a report of that would answer nothing.
+  const wasAtRest = remark.hearing?.context.executors.every(({ task, background }) => !task && !background);
   const target = asked.find((act) => act.target)?.target;
   tx.emit({ type: "answering", remark: remark.id });
   tx.effects.push({
     type: "answer",
-    question: { remark: remark.id, text: remark.text, status, needsModel: byModel, target },
+    question: {
+      remark: remark.id,
+      text: remark.text,
+      status: status && !(byModel && wasAtRest),
+      needsModel: byModel,
+      target,
+    },
   });
 }

@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { House, isLoopback } from "../../surfaces/web/server/index.ts";
+import { formatLink } from "../../surfaces/web/wire.ts";
+import { posyHome, roomDir } from "../home.ts";
+import { host } from "../host.ts";
+import { listRooms } from "../rooms.ts";
+import { type Flags, openSession, requireModels, warn } from "../session.ts";
+import { userTriage } from "../triage.ts";
+
+const LISTED_ROOMS = 100;
+
+export interface ServeOptions {
+  port: number;
+  host: string;
+  allowHost?: string[];
+}
+
+export async function runServe(options: ServeOptions, flags: Flags): Promise<void> {
+  const home = posyHome(process.env);
+  const triage = userTriage(home, warn);
+  await Promise.all([requireModels(flags), triage.load()]);
+
+  const house = new House({
+    list: () => listRooms(home, { limit: LISTED_ROOMS }),
+    has: (name) => existsSync(roomDir(home, name)),
+    open: (name) => openSession({ ...flags, room: name }, { triage }),
+  });
+  const hosting = await host(home, house, { ...options, allowedHosts: options.allowHost });
+  try {
+    const room = flags.room === undefined ? undefined : (await house.create(flags.room.normalize())).room.name;
+    const stopped = new Promise((resolve) => {
+      for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
+    });
+    // It is meant to outlive the terminal that started it.
+    process.on("SIGHUP", () => {});
+    for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+    process.stdout.write(`${formatLink({ ...hosting.link, room })}\n`);
+    process.stderr.write(
+      `Open that in a browser, or give it to posy attach. Whoever has it can run commands as you.\nNew rooms work in ${process.cwd()}. Ctrl+C stops the server and its work.\n`,
+    );
+    if (!isLoopback(options.host))
+      warn(
+        "Other machines can reach this port, and nothing on it is encrypted. An SSH tunnel or an HTTPS proxy is safer.",
+      );
+    await stopped;
+  } finally {
+    await hosting.close();
+  }
+}

@@ -1,7 +1,7 @@
 import type { AgentCall } from "../protocol/agent.ts";
 import type { CallTraits, Consent, Tool } from "../protocol/tool.ts";
 import { consentToChange } from "../tools/files/change.ts";
-import { consentToRead, locate } from "../tools/files/place.ts";
+import { type Bounds, consentToRead, locate } from "../tools/files/place.ts";
 
 const STRICTEST_FIRST: Consent["kind"][] = ["command", "outside", "edit"];
 
@@ -9,7 +9,7 @@ const STRICTEST_FIRST: Consent["kind"][] = ["command", "outside", "edit"];
 export async function inspectAgentCall(
   call: AgentCall,
   workspace: string,
-  { bash, outputDir }: { bash?: Tool; outputDir: string },
+  { bash, bounds }: { bash?: Tool; bounds: Bounds },
 ): Promise<CallTraits> {
   const { title, kind, paths = [], diff: preview } = call;
   const unknown: CallTraits = {
@@ -24,7 +24,9 @@ export async function inspectAgentCall(
     const consents = await Promise.all(
       paths.map(async (path) => {
         const place = await locate(path, workspace);
-        return kind === "read" ? consentToRead(place, outputDir) : consentToChange({ path }, place);
+        return kind === "read"
+          ? consentToRead(place, workspace, bounds)
+          : consentToChange({ path }, place, workspace, bounds);
       }),
     );
     return {

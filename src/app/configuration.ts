@@ -13,6 +13,8 @@ export interface Flags extends ModelChoice, Partial<Pick<Settings, "approve" | "
   room?: string;
   /** Resume the latest room of this folder. */
   continue?: boolean;
+  /** Choose a room to resume. */
+  resume?: boolean;
   guard?: "on" | "off";
   executor?: string;
 }
@@ -28,6 +30,8 @@ export interface Surroundings {
 export interface Configuration extends Required<Surroundings> {
   /** The room to open, unless it is to be a new one with a name of Posy's choosing. */
   name?: string;
+  /** That room exists. */
+  resumes: boolean;
   /** The options, over the project's settings as far as they are trusted, over the user's. */
   settings: FileSettings;
   storedKeys: Record<string, string>;
@@ -42,7 +46,8 @@ export async function configure(flags: Flags, around: Surroundings = {}): Promis
   const { env = process.env, home = posyHome(env), workspace: here = process.cwd() } = around;
   const name = flags.room ?? (flags.continue ? latestRoom(home, here) : undefined);
   if (name !== undefined) roomDir(home, name);
-  const workspace = (name !== undefined && findRoom(home, name)?.workspace) || here;
+  const found = name === undefined ? undefined : findRoom(home, name);
+  const workspace = found?.workspace ?? here;
 
   const user = overlay({}, await readSettings(home));
   const project = await readProject(home, workspace, user);
@@ -52,8 +57,11 @@ export async function configure(flags: Flags, around: Surroundings = {}): Promis
     api: flags.api as FileSettings["api"],
     guard: flags.guard && flags.guard === "on",
   });
+  // The setting says who works in new rooms. One that exists keeps its own.
+  if (found) settings.executor = executor;
   return {
     ...{ env, home, workspace, name, settings },
+    resumes: found !== undefined,
     storedKeys: await readTable(home, "keys.json"),
     untrusted: project.trusted ? undefined : project.request,
     problems: project.problems,

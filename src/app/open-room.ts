@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { openJournal } from "../journal/index.ts";
+import { type ServerConfig, secretsOf } from "../mcp/config.ts";
 import { splitKeys } from "../models/keys.ts";
 import type { Agent } from "../protocol/agent.ts";
 import { UserError } from "../protocol/errors.ts";
@@ -13,6 +14,7 @@ import type { Ports } from "../runtime/ports.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { replay } from "../state/evolve.ts";
 import type { Room } from "../state/room.ts";
+import { realPath } from "../tools/files/place.ts";
 import { Versions } from "../tools/files/versions.ts";
 import { createTools } from "../tools/index.ts";
 import { createWorktrees } from "../worktrees/index.ts";
@@ -20,45 +22,42 @@ import { inspectAgentCall } from "./agent-calls.ts";
 import { findAgent } from "./agents.ts";
 import { createChanges } from "./changes.ts";
 import { newRoomName, roomDir } from "./home.ts";
+import { type ModelOptions, roomModels } from "./room-models.ts";
 
 const RECEPTION_TOOLS = ["read", "search"];
 
-const NO_MODEL: Ports["models"]["executor"] = {
-  name: "none",
-  contextWindow: DEFAULT_SETTINGS.contextWindow,
-  complete: async () => ({
-    ok: false,
-    failure: {
-      kind: "fatal",
-      message: "Posy's own executor has no model. Choose one with /model, or an agent with /hire.",
-    },
-  }),
-};
-
-export interface RoomOptions {
+export interface RoomOptions extends ModelOptions {
   home: string;
   /** Opens or resumes this room. Without it, a new one is made. */
   name?: string;
   /** For a new room. One that exists keeps its own. */
   workspace: string;
   env: NodeJS.ProcessEnv;
-  /** Without them, only outside agents can work, and questions go to those. */
-  models?: Ports["models"];
   /** Who `main` is to be: an agent's name or command, or "posy". Without it, `main` stays who it was. */
   executor?: string;
   /** Agents, or commands that speak ACP, by name. These come before the presets. */
   agents?: Record<string, Agent | string>;
   /** Given to the executors beside the built-in ones. One of the same name replaces a built-in. */
   tools?: Tool[];
+  /** They start in the background, and end with the room. */
+  mcpServers?: Record<string, ServerConfig>;
+  /** Added to the executors' system prompt. */
+  instructions?: string;
+  /** Folders outside the workspace that may be read without asking. */
+  readable?: string[];
+  /** Kept from the journal, the models and the surfaces, as the keys in `env` are. */
+  secrets?: string[];
+  /** Told to the user as the room opens. */
+  news?: string[];
   triage: Triage;
   settings?: Partial<Settings>;
 }
 
 /** The one place where the concrete parts are wired together. `history` is the journal as it was found. */
 export async function openRoom(options: RoomOptions): Promise<{ room: Room; history: JournalEvent[] }> {
-  const { models = { executor: NO_MODEL }, triage } = options;
+  const { home, triage, catalog } = options;
   const name = options.name ?? newRoomName(options.workspace);
-  const dir = roomDir(options.home, name);
+  const dir = roomDir(home, name);
   const { journal, events } = await openJournal<JournalEvent>(dir);
   try {
     const state = replay(events);
@@ -68,41 +67,41 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
         `The room "${name}" works in ${workspace}, which is gone. Put that folder back, or start a new room.`,
       );
 
+    const news = [...(options.news ?? [])];
+    const models = await roomModels(options, events, state, news);
     const { keys, rest: env } = splitKeys(options.env);
+    const servers = Object.entries(options.mcpServers ?? {}).filter(([, { disabled }]) => !disabled);
+    keys.push(...(options.secrets ?? []), ...servers.flatMap(([, server]) => secretsOf(server, options.env)));
+
     const versions = new Versions(join(dir, "versions"));
-    const changes = createChanges(versions, env);
     const outputDir = join(dir, "output");
-    const builtIn = createTools({ outputDir, env, versions });
+    const readable = await Promise.all([outputDir, ...(options.readable ?? [])].map((path) => realPath(path, ".")));
+    const bounds = { readable, home };
+    const builtIn = createTools({ outputDir, env, versions, bounds });
     const tools = [...new Map([...builtIn, ...(options.tools ?? [])].map((tool) => [tool.spec.name, tool])).values()];
     const bash = builtIn.find(({ spec }) => spec.name === "bash");
-    const agents: Ports["agents"] = {
-      find(wanted) {
-        const given = new Map(Object.entries(options.agents ?? {})).get(wanted);
-        if (typeof given === "object") return given;
-        return findAgent(wanted, { env: options.env, custom: given === undefined ? {} : { [wanted]: given } });
+    const ports: Ports = {
+      ...{ journal, models, catalog, tools, triage, keys },
+      agents: {
+        find: (wanted) => agentNamed(wanted, options),
+        inspect: (call, place) => inspectAgentCall(call, place, { bash, bounds }),
       },
-      inspect: (call, place) => inspectAgentCall(call, place, { bash, outputDir }),
+      changes: createChanges(versions, env),
+      reception: createReception(builtIn.filter(({ spec }) => RECEPTION_TOOLS.includes(spec.name))),
+      worktrees: createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env }),
     };
-    const reception = createReception(builtIn.filter(({ spec }) => RECEPTION_TOOLS.includes(spec.name)));
-    const worktrees = createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env });
 
-    const room = new Runtime(name, state, {
-      journal,
-      models,
-      tools,
-      agents,
-      changes,
-      triage,
-      reception,
-      worktrees,
-      keys,
-    });
+    const around = { workspace, env, variables: options.env, outputDir };
+    const room =
+      servers.length === 0
+        ? new Runtime(name, state, ports)
+        : new (await import("./served-room.ts")).ServedRoom(name, state, ports, Object.fromEntries(servers), around);
     room.open(
       {
         workspace,
         models: { executor: models.executor.name, reception: models.reception?.name },
         tools: tools.map(({ spec }) => spec),
-        instructions: `The system is ${process.platform}.`,
+        instructions: [`The system is ${process.platform}.`, options.instructions].filter(Boolean).join("\n\n"),
         settings: {
           // Leave to act is given anew at each opening, whatever the last one had.
           approve: DEFAULT_SETTINGS.approve,
@@ -112,7 +111,7 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
           ...Object.fromEntries(Object.entries(options.settings ?? {}).filter(([, value]) => value !== undefined)),
         },
       },
-      [],
+      news,
       options.executor,
     );
     return { room, history: events };
@@ -120,4 +119,10 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
     journal.close();
     throw error;
   }
+}
+
+function agentNamed(wanted: string, { agents = {}, env }: RoomOptions): Agent {
+  const given = new Map(Object.entries(agents)).get(wanted);
+  if (typeof given === "object") return given;
+  return findAgent(wanted, { env, custom: given === undefined ? {} : { [wanted]: given } });
 }

@@ -41,18 +41,20 @@ export async function attempt(
   const context = normalizeContext(toContext(request, effortName(spec, reasoning)));
   const exchange = new Exchange(endpoint);
 
-  const stream = streamSimple(spec, context, {
-    signal,
-    reasoning,
-    fetch: exchange.fetch,
-    // The exchange adds the real key. pi-ai wants one too, and takes any other shape for a subscription token.
-    apiKey: "sk-withheld",
-    cacheRetention: "short",
-    maxRetries: 0,
-    timeoutMs: SDK_TIMEOUT_MS,
-    onPayload: wire.amend,
-    onProviderStreamEvent: () => void onProgress(),
-  });
+  const stream = withoutSdkLogs(() =>
+    streamSimple(spec, context, {
+      signal,
+      reasoning,
+      fetch: exchange.fetch,
+      // The exchange adds the real key. pi-ai wants one too, and takes any other shape for a subscription token.
+      apiKey: "sk-withheld",
+      cacheRetention: "short",
+      maxRetries: 0,
+      timeoutMs: SDK_TIMEOUT_MS,
+      onPayload: wire.amend,
+      onProviderStreamEvent: () => void onProgress(),
+    }),
+  );
   for await (const event of stream) {
     onProgress();
     if (event.type === "text_delta") onText(event.delta);
@@ -67,6 +69,22 @@ export async function attempt(
   const cut = answer.stopReason === "length";
   if (cut && crowdedOut(endpoint, context, answer)) return { ok: false, failure: overflow(endpoint) };
   return { ok: true, message: fromAnswer(answer), usage: fromUsage(answer.usage), ...(cut && { cut }) };
+}
+
+/**
+ * An SDK reads its variable as its client is made, and then logs whole requests to standard output, which belongs to
+ * the screen or to a protocol. The variables are put back, since they may be meant for the user's own programs.
+ */
+function withoutSdkLogs<Result>(makeClient: () => Result): Result {
+  const set = ["OPENAI_LOG", "ANTHROPIC_LOG"]
+    .filter((name) => name in process.env)
+    .map((name) => [name, process.env[name]] as const);
+  for (const [name] of set) delete process.env[name];
+  try {
+    return makeClient();
+  } finally {
+    Object.assign(process.env, Object.fromEntries(set));
+  }
 }
 
 function reasoningSpec(spec: ModelSpec): ModelSpec {

@@ -1,4 +1,4 @@
-import { type Dispatcher, EnvHttpProxyAgent } from "undici";
+import { type Dispatcher, EnvHttpProxyAgent, fetch } from "undici";
 import type { Proxies } from "./endpoint.ts";
 
 /**
@@ -18,4 +18,9 @@ export function connectionsVia(proxies: Proxies): Dispatcher {
     new EnvHttpProxyAgent({ ...proxies, keepAliveTimeout: KEEP_ALIVE_MS, headersTimeout: 0, bodyTimeout: 0 });
   pools.set(id, pool);
   return pool;
+}
+
+export function fetchThrough(proxies: Proxies, url: string | URL, init?: RequestInit): Promise<Response> {
+  const options = { ...(init as Parameters<typeof fetch>[1]), dispatcher: connectionsVia(proxies) };
+  return fetch(url, options) as Promise<unknown> as Promise<Response>;
 }

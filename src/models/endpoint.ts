@@ -90,6 +90,11 @@ export function readProxies(env: Env): Proxies {
   };
 }
 
+/** A fetch that goes through the environment's proxies, and waits as long as its caller does. */
+export function fetchVia(env: Env): (url: string | URL, init?: RequestInit) => Promise<Response> {
+  return async (url, init) => (await import("./connections.ts")).fetchThrough(readProxies(env), url, init);
+}
+
 function readBaseUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // Checked first, and never quoted, since these parts may hold a secret.

@@ -1,5 +1,6 @@
 import { UserError } from "../protocol/errors.ts";
 import type { Model } from "../protocol/model.ts";
+import type { Role } from "../protocol/settings.ts";
 import { findModel, listedEndpoint, providersWithKeys } from "./catalog.ts";
 import { type Endpoint, serverEndpoint } from "./endpoint.ts";
 import type { Env, StoredKeys } from "./keys.ts";
@@ -43,6 +44,14 @@ export async function chooseModels(
     executor: new RemoteModel(endpoints.executor, options),
     reception: new RemoteModel(endpoints.reception, options),
   };
+}
+
+/** The model that the user asks for by name while a room is open: on the same server, if there is one. */
+export async function modelNamed(role: Role, name: string, choice: ModelChoice, env: Env): Promise<Model> {
+  const contextWindow = choice.baseUrl === undefined ? undefined : choice.contextWindow;
+  const models = await chooseModels({ ...choice, model: name, receptionModel: name, contextWindow }, env);
+  if (!models) throw new UserError("Name a model.");
+  return models[role];
 }
 
 type Endpoints = Record<keyof Models, Endpoint>;

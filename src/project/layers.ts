@@ -6,7 +6,7 @@ export function overlay(below: FileSettings, settings: FileSettings): FileSettin
   const kept = { ...below };
   const newServer = above.baseUrl !== undefined && above.baseUrl !== (below.baseUrl ?? "");
   if (newServer) for (const key of ["model", "receptionModel", "api", "contextWindow"] as const) delete kept[key];
-  if (above.model !== undefined && kept.model !== undefined && above.model !== kept.model) delete kept.contextWindow;
+  if (!kept.baseUrl && above.model && kept.model && above.model !== kept.model) delete kept.contextWindow;
 
   const merged = { ...kept, ...above };
   if (below.keys && above.keys) merged.keys = { ...below.keys, ...above.keys };

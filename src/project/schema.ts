@@ -7,12 +7,11 @@ const setting = <Schema extends z.core.$ZodType>(schema: Schema, description: st
 
 const name = z.string().check(z.regex(/^[\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,63}$/u, "is not a plain name"));
 const strings = z.record(z.string(), z.string());
-const args = setting(z.array(z.string()), "Its arguments.");
 
 const serverFields = {
   type: setting(z.enum(["stdio", "http", "sse"]), "By default stdio with a command, and http with a url."),
   command: setting(filled(), "The program that serves over stdio."),
-  args,
+  args: setting(z.array(z.string()), "Its arguments."),
   env: setting(strings, "Variables added to its environment."),
   url: setting(filled(), "The address of a server over HTTP."),
   headers: setting(strings, "Headers sent with each request."),
@@ -24,12 +23,6 @@ const oneWayToReach = z.refine<{ command?: string; url?: string; disabled?: bool
   'needs either a "command" or a "url"',
 );
 const mcpServer = z.strictObject(serverFields).check(oneWayToReach);
-
-const agent = z.strictObject({
-  command: described(filled(), "The program, which speaks ACP over stdio."),
-  args,
-  env: setting(strings, "Variables added to its environment."),
-});
 
 export const settingsSchema = z.strictObject({
   $schema: z.optional(z.string()),
@@ -44,8 +37,8 @@ export const settingsSchema = z.strictObject({
   delivery: setting(z.enum(DELIVERIES), "How many remarks are read at a boundary."),
   guard: setting(z.boolean(), "Let a nearly done step finish on a redirect."),
   language: setting(z.enum(["auto", "en", "zh"]), "Of the interface. With auto it follows your remarks."),
-  executor: setting(name, "The agent that does the work. By default posy, the built-in one."),
-  agents: setting(z.record(name, agent), "Agents that speak ACP, by name."),
+  executor: setting(filled(), "The agent that does the work. By default posy, the built-in one."),
+  agents: setting(z.record(name, filled()), "Shell commands that start agents which speak ACP, by name."),
   mcpServers: setting(z.record(name, mcpServer), "MCP servers, by name."),
   keys: setting(z.record(z.string(), z.union([z.string(), z.array(z.string())])), "The terminal's keys, by action."),
   escKeepsQueue: setting(z.boolean(), "Esc leaves unread remarks queued, and does not return them to the editor."),

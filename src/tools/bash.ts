@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Tool, ToolResult } from "../protocol/tool.ts";
 import { defineTool, described, filled } from "./define.ts";
+import type { Bounds } from "./files/place.ts";
 import type { OutputStore } from "./output/store.ts";
 import { throttle } from "./output/throttle.ts";
 import { type Ending, runCommand } from "./process/command.ts";
@@ -13,7 +14,7 @@ const REPORTED_LENGTH = 4096;
 /** How much of the output since the last report is searched for progress. */
 const METERED_BYTES = 16_384;
 
-export function createBash(store: OutputStore, env: NodeJS.ProcessEnv): Tool {
+export function createBash(store: OutputStore, env: NodeJS.ProcessEnv, bounds: Bounds): Tool {
   const durations = new Durations();
   return defineTool({
     name: "bash",
@@ -34,7 +35,7 @@ export function createBash(store: OutputStore, env: NodeJS.ProcessEnv): Tool {
 
     async inspect({ command, background = false }, workspace) {
       const { analyse } = await import("./shell/analyse.ts");
-      const findings = await analyse(command, { workspace, outputDir: store.dir, env });
+      const findings = await analyse(command, { workspace, bounds, env });
       return { title: command, interrupt: "cancel", detachable: true, background, ...findings };
     },
 

@@ -3,6 +3,7 @@ import { REDACTED_KEY, type Tool } from "../protocol/tool.ts";
 import { defineTool, described, filled } from "./define.ts";
 import { type Change, inspectChange, runChange } from "./files/change.ts";
 import { inheritLineEnds, occurrences, type Span } from "./files/line-ends.ts";
+import type { Bounds } from "./files/place.ts";
 import { MAX_FILE_BYTES } from "./files/text-file.ts";
 import type { Versions } from "./files/versions.ts";
 
@@ -15,7 +16,7 @@ interface Replacement {
   all?: boolean | undefined;
 }
 
-export function createEdit(versions?: Versions): Tool {
+export function createEdit(bounds: Bounds, versions?: Versions): Tool {
   return defineTool({
     name: "edit",
     description: "Replace exact text in a file. old_text must occur once, unless all is set.",
@@ -25,7 +26,7 @@ export function createEdit(versions?: Versions): Tool {
       new_text: z.string(),
       all: z.optional(described(z.boolean(), "replace every occurrence")),
     },
-    inspect: (replacement, workspace) => inspectChange(editing(replacement), workspace),
+    inspect: (replacement, workspace) => inspectChange(editing(replacement), workspace, bounds),
     run: (replacement, { workspace }) => runChange(editing(replacement), workspace, versions),
   });
 }

@@ -2,6 +2,7 @@ import type { Tool } from "../protocol/tool.ts";
 import { askUser } from "./ask-user.ts";
 import { createBash } from "./bash.ts";
 import { createEdit } from "./edit.ts";
+import type { Bounds } from "./files/place.ts";
 import type { Versions } from "./files/versions.ts";
 import { jobKill } from "./job-kill.ts";
 import { createJobOutput } from "./job-output.ts";
@@ -19,16 +20,18 @@ export interface ToolOptions {
   env: NodeJS.ProcessEnv;
   /** Without it, edits cannot be undone. */
   versions?: Versions;
+  /** Without them, a call may read the workspace and `outputDir` unasked. */
+  bounds?: Bounds;
 }
 
-export function createTools({ outputDir, env, versions }: ToolOptions): Tool[] {
+export function createTools({ outputDir, env, versions, bounds = { readable: [outputDir] } }: ToolOptions): Tool[] {
   const store = new OutputStore(outputDir);
   return [
-    createBash(store, env),
-    createRead(outputDir),
-    createWrite(versions),
-    createEdit(versions),
-    createSearch(outputDir),
+    createBash(store, env, bounds),
+    createRead(bounds),
+    createWrite(bounds, versions),
+    createEdit(bounds, versions),
+    createSearch(bounds),
     createJobOutput(store),
     jobWait,
     jobKill,

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import * as z from "zod/mini";
 import type { Tool } from "../protocol/tool.ts";
 import { count, defineTool, described, filled } from "./define.ts";
-import { consentToRead, locate, type Place } from "./files/place.ts";
+import { type Bounds, consentToRead, locate, type Place } from "./files/place.ts";
 import { requireRegular, statOf } from "./files/regular.ts";
 import { startOf } from "./output/clean.ts";
 
@@ -11,7 +11,7 @@ const MAX_LINE_LENGTH = 4000;
 const MAX_LENGTH = 48_000;
 const UTF16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
-export function createRead(outputDir: string): Tool {
+export function createRead(bounds: Bounds): Tool {
   return defineTool({
     name: "read",
     description: "Read a text file. A long one comes in parts.",
@@ -23,7 +23,7 @@ export function createRead(outputDir: string): Tool {
 
     async inspect({ path }, workspace) {
       const place = await locate(path, workspace);
-      const consent = await consentToRead(place, outputDir);
+      const consent = await consentToRead(place, workspace, bounds);
       return { title: `Read ${place.shown}`, changes: false, interrupt: "cancel", consent };
     },
 

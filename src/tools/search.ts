@@ -4,14 +4,14 @@ import { createInterface } from "node:readline";
 import * as z from "zod/mini";
 import type { CallContext, Tool, ToolResult } from "../protocol/tool.ts";
 import { defineTool, described } from "./define.ts";
-import { consentToRead, locate } from "./files/place.ts";
+import { type Bounds, consentToRead, locate } from "./files/place.ts";
 import { requireRegular, statOf } from "./files/regular.ts";
 
 const MAX_RESULTS = 200;
 const MAX_LENGTH = 24_000;
 const CONTENT_OPTIONS = ["--line-number", "--with-filename", "--crlf", "--max-columns=300", "--max-columns-preview"];
 
-export function createSearch(outputDir: string): Tool {
+export function createSearch(bounds: Bounds): Tool {
   return defineTool({
     name: "search",
     description: "Find lines that match a pattern or, with no pattern, list files. Skips what git ignores.",
@@ -25,7 +25,7 @@ export function createSearch(outputDir: string): Tool {
       const place = await locate(path || ".", workspace);
       const where = place.shown === "." ? "" : ` in ${place.shown}`;
       const title = (pattern ? `Grep ${pattern}` : `Find ${glob || "files"}`) + where;
-      return { title, changes: false, interrupt: "cancel", consent: await consentToRead(place, outputDir) };
+      return { title, changes: false, interrupt: "cancel", consent: await consentToRead(place, workspace, bounds) };
     },
 
     async run({ pattern, glob, path }, context) {

@@ -2,10 +2,15 @@ import { type Command, Option } from "commander";
 import { EFFORTS } from "../../protocol/settings.ts";
 import type { Flags } from "../session.ts";
 
-export function addSetupCommands(posy: Command, _flags: () => Flags): void {
+export function addSetupCommands(posy: Command, flags: () => Flags): void {
   posy
     .addOption(new Option("-c, --continue", "resume the latest room of this folder").conflicts("room"))
     .addOption(new Option("--effort <level>", "how much the executors reason (default: auto)").choices(EFFORTS));
+
+  posy
+    .command("doctor")
+    .description("check the settings, the models, the tools and the MCP servers")
+    .action(async () => (await import("../commands/doctor.ts")).runDoctor(flags()));
 
   posy
     .command("rooms")

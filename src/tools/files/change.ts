@@ -1,5 +1,5 @@
 import { type CallTraits, type Consent, REDACTED_KEY, type ToolResult } from "../../protocol/tool.ts";
-import { locate, type Place } from "./place.ts";
+import { type Bounds, isPrivate, locate, type Place } from "./place.ts";
 import { asStored, loadForChange, MAX_FILE_BYTES, save, type TextFile } from "./text-file.ts";
 import type { Versions } from "./versions.ts";
 
@@ -18,15 +18,21 @@ interface Plan {
   diff: string;
 }
 
-export async function inspectChange(change: Change, workspace: string): Promise<CallTraits> {
+export async function inspectChange(change: Change, workspace: string, bounds: Bounds): Promise<CallTraits> {
   const place = await locate(change.path, workspace);
+  const consent = await consentToChange(change, place, workspace, bounds);
+  const mayRead = place.inside && !(await isPrivate(place.real, workspace, bounds));
   // Without leave, even "that text is not in the file" would tell the model something about a file outside.
   const preview = await plan(change, place).then(
     ({ diff }) => diff,
-    (error) => (place.inside ? Promise.reject(error) : undefined),
+    (error) => (mayRead ? Promise.reject(error) : undefined),
   );
-  const consent = { ...consentToChange(change, place), preview };
-  return { title: `${change.verb} ${place.shown}`, changes: true, interrupt: "block", consent };
+  return {
+    title: `${change.verb} ${place.shown}`,
+    changes: true,
+    interrupt: "block",
+    consent: { ...consent, preview },
+  };
 }
 
 /** Changes take turns, so that of two executors' edits to one file neither is lost. */
@@ -50,12 +56,18 @@ export function runChange(change: Change, workspace: string, versions?: Versions
   });
 }
 
-export function consentToChange({ path }: Pick<Change, "path">, { real, inside, shown }: Place): Consent {
+export async function consentToChange(
+  { path }: Pick<Change, "path">,
+  { real, inside, shown }: Place,
+  workspace: string,
+  bounds: Bounds,
+): Promise<Consent> {
   if (!inside) return { kind: "outside", reason: `changes ${real}, outside the workspace`, grants: [`Edit ${real}`] };
   if ([shown, path].some((name) => /(^|\/)\.git(\/|$)/i.test(name))) {
     return { kind: "command", reason: "changes git's own files, which can make git run any program", grants: [] };
   }
-  if (/(^|\/)\.posy\//i.test(shown)) return { kind: "command", reason: "changes Posy's own settings", grants: [] };
+  if (/(^|\/)(\.posy\/|\.mcp\.json$)/i.test(shown) || (await isPrivate(real, workspace, bounds)))
+    return { kind: "command", reason: "changes Posy's own settings", grants: [] };
   return { kind: "edit", reason: `changes ${shown}`, grants: ["Edit files in the workspace"] };
 }
 

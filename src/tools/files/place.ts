@@ -11,6 +11,14 @@ export interface Place {
   shown: string;
 }
 
+/** How the reach of a call that has no leave differs from the workspace. */
+export interface Bounds {
+  /** Real paths that may be read too: the room's command output, instructions and skills. */
+  readable: string[];
+  /** Posy's home. */
+  home?: string;
+}
+
 export async function locate(path: string, workspace: string): Promise<Place> {
   const [real, root] = await Promise.all([
     realPath(path.replace(/^~(?=\/|$)/, homedir), workspace),
@@ -48,12 +56,25 @@ export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
-/** The workspace and the room's own command output may be read without asking. */
-export async function isReadable(place: Place, outputDir: string): Promise<boolean> {
-  return place.inside || isWithin(place.real, await realPath(outputDir, "."));
+/** Posy's own files hold keys and settings, so they stay private in a workspace around them, such as `~`. */
+export async function isPrivate(real: string, workspace: string, { home }: Bounds): Promise<boolean> {
+  if (home === undefined) return false;
+  const [own, root] = await Promise.all([realPath(home, "."), realPath(workspace, ".")]);
+  return isWithin(real, own) && !isWithin(root, own);
 }
 
-export async function consentToRead(place: Place, outputDir: string): Promise<Consent | undefined> {
-  if (await isReadable(place, outputDir)) return undefined;
-  return { kind: "outside", reason: `reads ${place.real}, outside the workspace`, grants: [`Read ${place.real}`] };
+export async function isReadable(real: string, workspace: string, bounds: Bounds): Promise<boolean> {
+  if (bounds.readable.some((folder) => isWithin(real, folder))) return true;
+  const root = await realPath(workspace, ".");
+  return isWithin(real, root) && !(await isPrivate(real, root, bounds));
+}
+
+export async function consentToRead(
+  { real, inside }: Place,
+  workspace: string,
+  bounds: Bounds,
+): Promise<Consent | undefined> {
+  if (await isReadable(real, workspace, bounds)) return undefined;
+  const where = inside ? "one of Posy's own files" : "outside the workspace";
+  return { kind: "outside", reason: `reads ${real}, ${where}`, grants: [`Read ${real}`] };
 }

@@ -38,7 +38,7 @@ const UNATTENDED = {
 /** How long a finished command's helpers, such as `>(tee log)`, get to write their last. */
 const LINGER_MS = 50;
 
-const watcher = new Watcher();
+export const watcher = new Watcher();
 
 /** Runs a command until it exits or, after an abort, until its whole tree is dead. */
 export async function runCommand(command: string, options: CommandOptions): Promise<Ending> {

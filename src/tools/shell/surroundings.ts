@@ -3,12 +3,12 @@ import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { promisify } from "node:util";
-import { isWithin, realPath } from "../files/place.ts";
+import { type Bounds, isReadable, isWithin, realPath } from "../files/place.ts";
 import type { Arg, SimpleCommand } from "./parse.ts";
 
 export interface Site {
   workspace: string;
-  outputDir: string;
+  bounds: Bounds;
   env: NodeJS.ProcessEnv;
 }
 
@@ -21,11 +21,9 @@ export class Surroundings {
   /** As the shell spells them, links unresolved. Undefined once a `cd` could not be followed. */
   folders: string[] | undefined;
   readonly #site: Site;
-  readonly #roots: Promise<string[]>;
 
   constructor(site: Site) {
     this.#site = site;
-    this.#roots = Promise.all([site.workspace, site.outputDir].map((root) => realPath(root, ".")));
     this.folders = [resolve(site.workspace)];
   }
 
@@ -49,12 +47,12 @@ export class Surroundings {
 
   /** The first of these paths that leads outside. With `existing`, those that lead nowhere are let pass. */
   async firstOutside(paths: readonly string[], folder: string, existing = false): Promise<string | undefined> {
-    const roots = await this.#roots;
+    const { workspace, bounds } = this.#site;
     for (const path of new Set(paths)) {
       if (STANDARD_DEVICE.test(path)) continue;
       // What is too long for a path, or a loop, opens nothing.
       const real = await realPath(path, folder).catch(() => undefined);
-      if (real && !roots.some((root) => isWithin(real, root)) && (!existing || existsSync(real))) return real;
+      if (real && (!existing || existsSync(real)) && !(await isReadable(real, workspace, bounds))) return real;
     }
     return undefined;
   }
@@ -108,7 +106,7 @@ export class Surroundings {
 
   /** How a grant names the folder: nothing for the workspace itself. */
   async suffixFor(folder: string): Promise<string> {
-    const [[workspace = ""], real] = await Promise.all([this.#roots, realPath(folder, ".")]);
+    const [workspace, real] = await Promise.all([realPath(this.#site.workspace, "."), realPath(folder, ".")]);
     return real === workspace ? "" : ` (in ${isWithin(real, workspace) ? relative(workspace, real) : real})`;
   }
 }

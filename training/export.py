@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from batches import CONTEXT_POSITION, read_cases
-from network import HEADS, Network
+from network import HEADS, Network, load_checkpoint
 from train import predict
 
 ROOT = Path(__file__).parent.parent
@@ -40,9 +40,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("checkpoint", type=Path)
     options = parser.parse_args()
-    checkpoint = torch.load(options.checkpoint)
-    network = Network(**checkpoint["shape"])
-    network.load_state_dict(checkpoint["state"])
+    network = load_checkpoint(options.checkpoint)
 
     shape = {
         "depth": len(network.layers),

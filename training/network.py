@@ -114,3 +114,10 @@ class Network(nn.Module):
         scores = match @ (batch.spans @ states).mT / width**0.5 + weights @ batch.hints.mT
         scores = scores.masked_fill(batch.spans.sum(-1)[:, None] == 0, -1e4)
         return self.acts(summary).view(-1, 2, CLASSES), torch.cat([nobody[..., :1], scores], -1)
+
+
+def load_checkpoint(path: Path) -> Network:
+    checkpoint = torch.load(path)
+    network = Network(**checkpoint["shape"])
+    network.load_state_dict(checkpoint["state"])
+    return network

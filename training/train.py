@@ -43,11 +43,21 @@ def predict(network: Network, cases: list[Case]) -> tuple[Tensor, Tensor]:
     return torch.stack([found[id(case)][0] for case in cases]), torch.stack([found[id(case)][1] for case in cases])
 
 
+def first_kinds(cases: list[Case], acts: Tensor) -> tuple[Tensor, Tensor]:
+    """Of each case's first act: the chance given to each kind, and the right kind."""
+    return acts[:, 0].softmax(-1) @ KINDS, KINDS[torch.tensor([case["labels"][0] for case in cases])].argmax(-1)
+
+
+def is_right(cases: list[Case], acts: Tensor) -> Tensor:
+    kinds, wanted = first_kinds(cases, acts)
+    return kinds.argmax(-1) == wanted
+
+
 def summarise(cases: list[Case], acts: Tensor) -> str:
-    wanted = KINDS[torch.tensor([case["labels"][0] for case in cases])].argmax(-1)
-    kinds = acts[:, 0].softmax(-1) @ KINDS
-    loss = functional.nll_loss(kinds.log(), wanted)
-    return f"accuracy {(kinds.argmax(-1) == wanted).float().mean():.4f} log loss {loss:.4f}"
+    kinds, wanted = first_kinds(cases, acts)
+    return (
+        f"accuracy {is_right(cases, acts).float().mean():.4f} log loss {functional.nll_loss(kinds.log(), wanted):.4f}"
+    )
 
 
 def optimiser_for(network: Network, rate: float, decay: float) -> torch.optim.AdamW:
@@ -115,7 +125,7 @@ def main() -> None:
         print(
             f"epoch {epoch}: {seconds}, training loss {total / len(cases):.3f}, dev {summarise(dev, acts)}", flush=True
         )
-        torch.save({"shape": shape, "state": averaged.module.state_dict(), "dev": acts}, options.out)
+        torch.save({"shape": shape, "state": averaged.module.state_dict()}, options.out)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,9 @@ export interface LoadableTriage extends Triage {
   load(): Promise<void>;
 }
 
+/** One copy of the weights serves every room in the process. */
+let loading: Promise<EmbeddedModel> | undefined;
+
 function withCue(verdict: Verdict, words: string, context: TriageContext): Verdict {
   const cue = verdict.cue ?? workCue(words, context, verdict.acts);
   return cue ? { ...verdict, cue } : verdict;
@@ -19,7 +22,6 @@ function withCue(verdict: Verdict, words: string, context: TriageContext): Verdi
 export function createTriage({ corrections = [] }: { corrections?: TriageCase[] } = {}): LoadableTriage {
   const corrected = new Corrections();
   for (const correction of corrections) corrected.add(correction);
-  let loading: Promise<EmbeddedModel> | undefined;
   let embedded: EmbeddedModel | undefined;
 
   return {

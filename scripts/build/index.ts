@@ -1,14 +1,18 @@
 import { existsSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { build } from "esbuild";
+import { buildDeclarations, LIBRARY_ENTRIES } from "./library.ts";
 
 await rm("dist", { recursive: true, force: true });
+const declaring = buildDeclarations();
 await build({
-  entryPoints: { posy: "src/app/main.ts" },
+  entryPoints: { posy: "src/app/main.ts", ...LIBRARY_ENTRIES },
   outdir: "dist",
   bundle: true,
   splitting: true,
   minify: true,
+  // Node prints the whole line that threw.
+  lineLimit: 160,
   format: "esm",
   platform: "node",
   target: "node20.20",
@@ -29,3 +33,4 @@ await build({
   format: "iife",
   logLevel: "warning",
 });
+await declaring;

@@ -1,11 +1,12 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { constants } from "node:os";
+import { existsSync, realpathSync } from "node:fs";
+import { constants, homedir } from "node:os";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import manifest from "../../../package.json" with { type: "json" };
 import { readJournal } from "../../journal/index.ts";
 import type { McpServerSettings } from "../../project/schema.ts";
 import { UserError } from "../../protocol/errors.ts";
 import { type Rooms, serveAcp } from "../../surfaces/acp/index.ts";
+import { realFolder } from "../folder.ts";
 import { posyHome, roomDir } from "../home.ts";
 import { findRoom, listRooms } from "../rooms.ts";
 import { type Flags, openSession, warn } from "../session.ts";
@@ -27,7 +28,7 @@ export async function runAcp(flags: Flags): Promise<void> {
     open: async ({ name, workspace, servers }) => {
       await triage.load();
       const mcpServers = Object.fromEntries(servers.map((server) => [server.name, settingsOf(server)]));
-      return openSession(flags, { name, workspace: name ? workspace : folder(workspace), triage, mcpServers });
+      return openSession(flags, { name, workspace: name ? workspace : placeFor(workspace), triage, mcpServers });
     },
     history: (name) => readJournal(roomDir(home, name)),
     list: (cwd) =>
@@ -49,10 +50,11 @@ export async function runAcp(flags: Flags): Promise<void> {
   await serveAcp(rooms, process.stdin, process.stdout, ending.signal);
 }
 
-/** By its real path, as in a terminal, so that both find the same rooms and the same trust. */
-function folder(path: string): string {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`There is no folder ${path}.`);
-  return realpathSync(path);
+/** A client at the other end of ssh names a folder of its own machine. The one that its command changed to stands in. */
+function placeFor(cwd: string): string {
+  if (existsSync(cwd) || !process.env.SSH_CONNECTION) return realFolder(cwd);
+  if (process.cwd() !== realFolder(homedir())) return process.cwd();
+  throw new UserError(`There is no folder ${cwd} on this machine. Name one: ssh HOST 'cd FOLDER && posy acp'`);
 }
 
 function settingsOf(server: McpServer): McpServerSettings {

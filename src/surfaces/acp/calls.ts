@@ -4,7 +4,7 @@ import { parsePatch, type StructuredPatch } from "diff";
 import { MAIN } from "../../protocol/ids.ts";
 import type { RoomState } from "../../state/room-state.ts";
 import type { CallItem } from "../../views/transcript.ts";
-import { VIEW_WORDS } from "../../views/words.ts";
+import { reasonOf, VIEW_WORDS } from "../../views/words.ts";
 import { printable, spelledOut } from "../printable.ts";
 import { fenced, literal } from "./markdown.ts";
 
@@ -54,7 +54,7 @@ export function progressOf(item: CallItem, state: RoomState): Omit<ToolCall, "ti
   const output = printable(item.text);
   const label =
     item.state === "approval"
-      ? consent && `It ${consent.reason}.`
+      ? consent && reasonOf(consent, state.settings.language)
       : item.state === "running"
         ? progress !== undefined && `${Math.floor(progress * 100)}%`
         : item.state !== "done" && item.state !== "failed" && words.outcome[item.state];

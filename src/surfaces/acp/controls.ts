@@ -1,7 +1,7 @@
 import type { SessionConfigOption, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { RoomEvent } from "../../protocol/events.ts";
 import { MAIN } from "../../protocol/ids.ts";
-import { EFFORTS, MODES } from "../../protocol/settings.ts";
+import { APPROVE_LEVELS, EFFORTS, MODES } from "../../protocol/settings.ts";
 import { SLASH_COMMANDS } from "../../protocol/slash.ts";
 import { headline } from "../../protocol/text.ts";
 import type { RoomState } from "../../state/room-state.ts";
@@ -10,6 +10,7 @@ const TITLE_CHARACTERS = 80;
 
 /** The settings that an editor shows as pickers. */
 export const PICKERS = {
+  approve: { en: "Goes ahead unasked", zh: "无需批准", values: APPROVE_LEVELS, category: "mode" },
   effort: { en: "Effort", zh: "推理强度", values: EFFORTS, category: "thought_level" },
   mode: { en: "Remarks while working", zh: "插话", values: MODES, category: undefined },
 } as const;

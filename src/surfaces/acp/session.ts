@@ -6,6 +6,7 @@ import { evolve } from "../../state/evolve.ts";
 import type { Room } from "../../state/room.ts";
 import { newRoomState, type RoomState } from "../../state/room-state.ts";
 import { unreadRemarks } from "../../views/queue.ts";
+import { remarkIds } from "../remark-ids.ts";
 import { askLeave } from "./approval.ts";
 import { commandsOf, factsIn } from "./controls.ts";
 import { Prompts } from "./prompts.ts";
@@ -25,16 +26,17 @@ type Words = Omit<CommandOf<"say">, "type" | "id">;
 export class Session {
   readonly room: Room;
   readonly #editor: Editor;
+  readonly #nextId: () => RemarkId;
   readonly #prompts = new Prompts();
   readonly #approvals = new Map<StepId, AbortController>();
   #thread = new Thread();
   /** What happened before the editor could know the session's id. */
   #early: RoomEvent[] | undefined;
-  #said = 0;
 
   constructor(room: Room, editor: Editor) {
     this.room = room;
     this.#editor = editor;
+    this.#nextId = remarkIds(room);
     this.#early = [...room.greeting];
     room.subscribe((event) => (this.#early ? this.#early.push(event) : this.#take(event)));
   }
@@ -92,10 +94,7 @@ export class Session {
 
   #say(words: Words, steers: boolean): { id: RemarkId; over: Promise<StopReason> } {
     if (this.#early) this.greet();
-    const { remarks } = this.#state;
-    do this.#said = Math.max(this.#said, remarks.size) + 1;
-    while (remarks.has(`r${this.#said}`));
-    const id = `r${this.#said}`;
+    const id = this.#nextId();
     const over = this.#prompts.add(id, steers);
     this.room.send({ type: "say", id, ...words });
     return { id, over };

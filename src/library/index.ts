@@ -1,0 +1,11 @@
+export type { Agent, AgentCall, AgentContext, AgentMessage, AgentReport, AgentSession } from "../protocol/agent.ts";
+export { UserError as PosyError } from "../protocol/errors.ts";
+export type { RoomEvent, Taking } from "../protocol/events.ts";
+export type { Message, ModelCallOptions, ModelRequest, Usage } from "../protocol/model.ts";
+export type { Decision, Tool } from "../protocol/tool.ts";
+export type { Act, ActKind, StopScope } from "../protocol/verdict.ts";
+export { openRoom } from "./open.ts";
+export type { Approval, McpServer, Model, ModelOutcome, RoomOptions } from "./options.ts";
+export type { EventType, Receipt, Result, Room, SayOptions } from "./room.ts";
+export type { JsonSchema, StandardSchema } from "./schema.ts";
+export { defineTool, type ToolContext, type ToolDefinition } from "./tool.ts";

@@ -1,5 +1,6 @@
 import type { AgentCall } from "../protocol/agent.ts";
 import type { CallTraits, Consent, Tool } from "../protocol/tool.ts";
+import { UNCHECKED } from "../tools/define.ts";
 import { consentToChange } from "../tools/files/change.ts";
 import { type Bounds, consentToRead, locate } from "../tools/files/place.ts";
 
@@ -15,7 +16,7 @@ export async function inspectAgentCall(
   const unknown: CallTraits = {
     title,
     changes: true,
-    consent: { kind: "command", reason: "cannot be checked beforehand", grants: [], preview },
+    consent: { ...UNCHECKED, preview },
   };
   try {
     if (kind === "command") return (await bash?.inspect({ command: title }, workspace)) ?? unknown;

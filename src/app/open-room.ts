@@ -19,7 +19,7 @@ import { Versions } from "../tools/files/versions.ts";
 import { createTools } from "../tools/index.ts";
 import { createWorktrees } from "../worktrees/index.ts";
 import { inspectAgentCall } from "./agent-calls.ts";
-import { findAgent } from "./agents.ts";
+import { type AgentProgram, findAgent } from "./agents.ts";
 import { createChanges } from "./changes.ts";
 import { newRoomName, roomDir } from "./home.ts";
 import { type ModelOptions, roomModels } from "./room-models.ts";
@@ -36,7 +36,7 @@ export interface RoomOptions extends ModelOptions {
   /** Who `main` is to be: an agent's name or command, or "posy". Without it, `main` stays who it was. */
   executor?: string;
   /** Agents, or commands that speak ACP, by name. These come before the presets. */
-  agents?: Record<string, Agent | string>;
+  agents?: Record<string, Agent | AgentProgram | string>;
   /** Given to the executors beside the built-in ones. One of the same name replaces a built-in. */
   tools?: Tool[];
   /** They start in the background, and end with the room. */
@@ -123,6 +123,6 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
 
 function agentNamed(wanted: string, { agents = {}, env }: RoomOptions): Agent {
   const given = new Map(Object.entries(agents)).get(wanted);
-  if (typeof given === "object") return given;
+  if (typeof given === "object" && "start" in given) return given;
   return findAgent(wanted, { env, custom: given === undefined ? {} : { [wanted]: given } });
 }

@@ -36,7 +36,12 @@ export function toolOf(server: Server, listed: ListedTool, store: OutputStore): 
         // A server's own word that a tool is harmless gives no leave: even reading sends the arguments away.
         consent: allowed
           ? undefined
-          : { kind: "command", reason: `calls the MCP server ${server.name}`, grants: [`MCP ${label}`] },
+          : {
+              kind: "command",
+              reason: `calls the MCP server ${server.name}`,
+              reasonInChinese: `要调用 MCP 服务器 ${server.name}`,
+              grants: [`MCP ${label}`],
+            },
         deeds: destructiveHint && !readOnlyHint ? ["delete"] : undefined,
       };
     },

@@ -51,6 +51,8 @@ export function recognise(pasted: string): Pasted | undefined {
   if (/^https?:\/\/\S+$/i.test(value)) return { kind: "server", baseUrl: value };
   if (/^(localhost|[\w.-]+:\d+|\[[\da-f:]+\]:\d+)(\/\S*)?$/i.test(value))
     return { kind: "server", baseUrl: `http://${value}` };
+  if (/^([a-z\d-]+\.)+([a-z]{2,6}|\d{1,3})(\/\S*)?$/.test(value))
+    return { kind: "server", baseUrl: `https://${value}` };
   // A terminal may have wrapped it.
   const key = value.replace(/\s*\n\s*/g, "");
   if (!/^[!-~]{16,4096}$/.test(key)) return undefined;

@@ -39,7 +39,7 @@ export function parseChecked<Schema extends z.ZodMiniType>(
 ): z.infer<Schema> {
   const at = (offset: number, problem: string): string =>
     `${path}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}: ${problem}.`;
-  const tree = parseTree(text, at);
+  const tree = parseTree(withPlainSpaces(text), at);
   const parsed = schema.safeParse(tree ? jsonc.getNodeValue(tree) : {}, { reportInput: true });
   if (parsed.success) return parsed.data;
   const mistakes = parsed.error.issues
@@ -53,7 +53,7 @@ export function parseChecked<Schema extends z.ZodMiniType>(
 
 /** Sets one key, or with undefined removes it. Comments, indentation and line ends stay. */
 export function withKey(text: string, key: string, value: unknown): string {
-  const tree = jsonc.parseTree(text, [], { allowTrailingComma: true });
+  const tree = jsonc.parseTree(withPlainSpaces(text), [], { allowTrailingComma: true });
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   if (!tree) return withKey(`${text}${/[^\n]$/.test(text) ? eol : ""}{${eol}}${eol}`, key, value);
   const splice = (from: number, to: number, insert = ""): string => text.slice(0, from) + insert + text.slice(to);
@@ -65,7 +65,9 @@ export function withKey(text: string, key: string, value: unknown): string {
     const end = node.offset + node.length;
     const comma = commaAfter(text, end);
     const rest = comma === undefined ? text.slice(end) : text.slice(end, comma) + text.slice(comma + 1);
-    const before = text.slice(0, node.parent.offset);
+    const between = text.slice(node.parent.offset, node.offset).replace(/^"(\\.|[^"\\])*"/, "");
+    const comments = between.match(/\/\/.*\r?\n|\/\*[\s\S]*?\*\//g) ?? [];
+    const before = text.slice(0, node.parent.offset) + comments.join("");
     return (/^[ \t]*\r?\n/.test(rest) ? before.replace(/\r?\n[ \t]*$/, "") : before) + rest;
   }
   if (value === undefined) return text;
@@ -79,8 +81,13 @@ export function withKey(text: string, key: string, value: unknown): string {
   return `${added.slice(0, lastEnd)},${added.slice(lastEnd)}`;
 }
 
+/** Web pages and input methods leave spaces that JSON does not know. Each keeps its place, and strings keep theirs. */
+function withPlainSpaces(text: string): string {
+  return text.replace(/("(?:\\.|[^"\\\r\n])*"?)|[\p{Zs}\u200B\uFEFF]/gu, (_, string?: string) => string ?? " ");
+}
+
 function commaAfter(text: string, offset: number): number | undefined {
-  const scanner = jsonc.createScanner(text, true);
+  const scanner = jsonc.createScanner(withPlainSpaces(text), true);
   scanner.setPosition(offset);
   scanner.scan();
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
@@ -132,8 +139,6 @@ function problemOf(issue: z.core.$ZodIssue): string {
       return issue.input === undefined ? "is missing" : `must be ${KINDS[issue.expected] ?? issue.expected}`;
     case "invalid_value":
       return `must be one of ${issue.values.map((value) => JSON.stringify(value)).join(", ")}`;
-    case "invalid_union":
-      return "must be text, or a list of texts";
     case "invalid_key":
       return 'is no name. Use up to 64 letters, digits, "_", "-" and "."';
     case "too_small":
@@ -150,6 +155,7 @@ function keysAt(schema: z.core.$ZodType | undefined, path: jsonc.JSONPath): stri
   const def = (schema as z.core.$ZodTypes | undefined)?._zod.def;
   const [key, ...rest] = path;
   if (def?.type === "optional") return keysAt(def.innerType, path);
+  if (def?.type === "union") return def.options.flatMap((option) => keysAt(option, path));
   if (def?.type === "record") return keysAt(def.valueType, rest);
   if (def?.type !== "object") return [];
   return key === undefined ? Object.keys(def.shape).filter((name) => name !== "$schema") : keysAt(def.shape[key], rest);

@@ -24,6 +24,12 @@ const oneWayToReach = z.refine<{ command?: string; url?: string; disabled?: bool
 );
 const mcpServer = z.strictObject(serverFields).check(oneWayToReach);
 
+const agent = z.strictObject({
+  command: described(filled(), "The program. With no args, a line for the shell."),
+  args: serverFields.args,
+  env: serverFields.env,
+});
+
 export const settingsSchema = z.strictObject({
   $schema: z.optional(z.string()),
   model: setting(filled(), "The executors' model: provider/id, or an id."),
@@ -38,9 +44,15 @@ export const settingsSchema = z.strictObject({
   guard: setting(z.boolean(), "Let a nearly done step finish on a redirect."),
   language: setting(z.enum(["auto", "en", "zh"]), "Of the interface. With auto it follows your remarks."),
   executor: setting(filled(), "The agent that does the work. By default posy, the built-in one."),
-  agents: setting(z.record(name, filled()), "Shell commands that start agents which speak ACP, by name."),
+  agents: setting(
+    z.record(name, z.union([filled(), agent], 'must be a shell command, or an object with a "command"')),
+    "Agents that speak ACP, by name.",
+  ),
   mcpServers: setting(z.record(name, mcpServer), "MCP servers, by name."),
-  keys: setting(z.record(z.string(), z.union([z.string(), z.array(z.string())])), "The terminal's keys, by action."),
+  keys: setting(
+    z.record(z.string(), z.union([z.string(), z.array(z.string())], "must be a key or a list of keys")),
+    "The terminal's keys, by action.",
+  ),
   escKeepsQueue: setting(z.boolean(), "Esc leaves unread remarks queued, and does not return them to the editor."),
   mouse: setting(z.boolean(), "False leaves the mouse to the terminal."),
   bell: setting(z.boolean(), "Ring when work ends or needs you."),

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
-import type { CallContext, CallTraits, Tool, ToolResult } from "../protocol/tool.ts";
+import type { CallContext, CallTraits, Consent, Tool, ToolResult } from "../protocol/tool.ts";
 
 interface Definition<Shape extends z.core.$ZodShape, Args = z.infer<z.ZodMiniObject<Shape>>> {
   name: string;
@@ -9,6 +9,14 @@ interface Definition<Shape extends z.core.$ZodShape, Args = z.infer<z.ZodMiniObj
   inspect(args: Args, workspace: string): CallTraits | Promise<CallTraits>;
   run?(args: Args, context: CallContext): Promise<ToolResult>;
 }
+
+/** For a call of which nothing is known. It asks every time. */
+export const UNCHECKED: Consent = {
+  kind: "command",
+  reason: "cannot be checked beforehand",
+  reasonInChinese: "事先无法检查",
+  grants: [],
+};
 
 /** Makes a tool whose spec and whose check of arguments come from one schema. */
 export function defineTool<Shape extends z.core.$ZodShape>(definition: Definition<Shape>): Tool {

@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import * as z from "zod/mini";
 import type { CallContext, Tool, ToolResult } from "../protocol/tool.ts";
 import { defineTool, described } from "./define.ts";
-import { type Bounds, consentToRead, locate } from "./files/place.ts";
+import { type Bounds, consentToRead, isWithin, locate } from "./files/place.ts";
 import { requireRegular, statOf } from "./files/regular.ts";
 
 const MAX_RESULTS = 200;
@@ -34,6 +34,12 @@ export function createSearch(bounds: Bounds): Tool {
       if (!stats?.isDirectory()) requireRegular(stats, place);
       const mode = pattern ? [...CONTENT_OPTIONS, `--regexp=${pattern}`] : ["--files"];
       const scope = ["--hidden", "--no-require-git", ...globOptions(glob ?? ""), "--glob=!.git"];
+      if (bounds.home !== undefined) {
+        // Unless it was named, and so asked about, Posy's home is no part of a search of the folder around it.
+        const home = await locate(bounds.home, context.workspace);
+        if (home.inside && !isWithin(place.real, home.real))
+          scope.push(`--glob=!/${home.shown.replace(/[\\*?[\]{}]/g, "\\$&")}`);
+      }
       return ripgrep(["--no-config", "--no-messages", ...mode, ...scope, "--", place.shown], context);
     },
   });

@@ -62,13 +62,34 @@ export async function consentToChange(
   workspace: string,
   bounds: Bounds,
 ): Promise<Consent> {
-  if (!inside) return { kind: "outside", reason: `changes ${real}, outside the workspace`, grants: [`Edit ${real}`] };
+  if (!inside)
+    return {
+      kind: "outside",
+      reason: `changes ${real}, outside the workspace`,
+      reasonInChinese: `要改工作区之外的 ${real}`,
+      grants: [`Edit ${real}`],
+    };
   if ([shown, path].some((name) => /(^|\/)\.git(\/|$)/i.test(name))) {
-    return { kind: "command", reason: "changes git's own files, which can make git run any program", grants: [] };
+    return {
+      kind: "command",
+      reason: "changes git's own files, which can make git run any program",
+      reasonInChinese: "要改 git 自己的文件，这能让 git 运行任意程序",
+      grants: [],
+    };
   }
   if (/(^|\/)(\.posy\/|\.mcp\.json$)/i.test(shown) || (await isPrivate(real, workspace, bounds)))
-    return { kind: "command", reason: "changes Posy's own settings", grants: [] };
-  return { kind: "edit", reason: `changes ${shown}`, grants: ["Edit files in the workspace"] };
+    return {
+      kind: "command",
+      reason: "changes Posy's own settings",
+      reasonInChinese: "要改 Posy 自己的设置",
+      grants: [],
+    };
+  return {
+    kind: "edit",
+    reason: `changes ${shown}`,
+    reasonInChinese: `要改 ${shown}`,
+    grants: ["Edit files in the workspace"],
+  };
 }
 
 async function plan(change: Change, place: Place): Promise<Plan> {

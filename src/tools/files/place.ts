@@ -76,5 +76,10 @@ export async function consentToRead(
 ): Promise<Consent | undefined> {
   if (await isReadable(real, workspace, bounds)) return undefined;
   const where = inside ? "one of Posy's own files" : "outside the workspace";
-  return { kind: "outside", reason: `reads ${real}, ${where}`, grants: [`Read ${real}`] };
+  return {
+    kind: "outside",
+    reason: `reads ${real}, ${where}`,
+    reasonInChinese: `要读${inside ? " Posy 自己的文件" : "工作区之外的"} ${real}`,
+    grants: [`Read ${real}`],
+  };
 }

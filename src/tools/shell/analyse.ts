@@ -1,4 +1,5 @@
 import type { CallTraits, Consent } from "../../protocol/tool.ts";
+import { UNCHECKED } from "../define.ts";
 import { deedsOf } from "./deeds.ts";
 import { grantFor } from "./grants.ts";
 import { parseScript, type SimpleCommand } from "./parse.ts";
@@ -23,7 +24,7 @@ export async function analyse(source: string, site: Site): Promise<Pick<CallTrai
   const { commands, opaque } = parseScript(source);
   const deeds = [...new Set(commands.flatMap((command) => invocationsOf(command)).flatMap(deedsOf))];
   if (opaque || commands.length > MAX_COMMANDS || commands.flatMap(({ words }) => words).length > MAX_WORDS) {
-    return { changes: true, deeds, consent: { kind: "command", reason: "cannot be checked beforehand", grants: [] } };
+    return { changes: true, deeds, consent: UNCHECKED };
   }
   const surroundings = new Surroundings(site);
   const findings: Finding[] = [];
@@ -41,11 +42,13 @@ function consentFor(findings: Finding[]): Consent | undefined {
   if (asking.length === 0) return undefined;
   const known = asking.flatMap(({ grant }) => grant ?? []);
   const grants = known.length === asking.length ? [...new Set(known)] : [];
-  if (asking.some(({ changes }) => changes)) return { kind: "command", reason: "may change things", grants };
+  if (asking.some(({ changes }) => changes))
+    return { kind: "command", reason: "may change things", reasonInChinese: "可能改动东西", grants };
   const place = asking[0]?.outside;
   return {
     kind: "outside",
     reason: `reads ${place}${place === UNKNOWN_PLACE ? "" : ", outside the workspace"}`,
+    reasonInChinese: place === UNKNOWN_PLACE ? "要读的路径事先无法确定" : `要读工作区之外的 ${place}`,
     grants,
   };
 }

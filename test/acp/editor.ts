@@ -33,9 +33,9 @@ export const words = (text: string): acp.ContentBlock[] => [{ type: "text", text
 /** The official SDK's client, connected to `posy acp`. The test fails if any message of Posy's breaks the schema. */
 export async function editor(
   box: Awaited<ReturnType<typeof sandbox>>,
-  { flags = [...box.modelFlags, "--approve", "all"], capabilities = {} } = {},
+  { flags = [...box.modelFlags, "--approve", "all"], capabilities = {}, cwd = box.root } = {},
 ) {
-  const child = box.start(["acp", ...flags], { cwd: box.root });
+  const child = box.start(["acp", ...flags], { cwd });
   const [toAgent, fromAgent] = [new PassThrough(), new PassThrough()];
   const methodOfRequest = new Map<unknown, string>();
   /** Posy's messages as they were on the wire, before the SDK's forgiving parser. */
@@ -74,7 +74,7 @@ export async function editor(
         .map(({ params }) => params.update)
         .filter(({ sessionUpdate }) => kind === undefined || sessionUpdate === kind);
     /** The calls as an editor would hold them, with every update applied. */
-    const calls = () => {
+    const cards = () => {
       const byId = new Map();
       for (const update of updates().filter(({ toolCallId }) => toolCallId)) {
         expect(update.sessionUpdate).toBe(byId.has(update.toolCallId) ? "tool_call_update" : "tool_call");
@@ -82,6 +82,7 @@ export async function editor(
       }
       return [...byId.values()];
     };
+    const isReceipt = ({ toolCallId }) => toolCallId.startsWith("receipt:");
     const text = (kind = "agent_message_chunk") =>
       updates(kind)
         .map(({ content }) => content.text ?? "")
@@ -90,7 +91,8 @@ export async function editor(
     return {
       sessionId,
       updates,
-      calls,
+      calls: () => cards().filter((card) => !isReceipt(card)),
+      receipts: () => cards().flatMap((card) => (isReceipt(card) ? `${card.title} (${card.status})` : [])),
       text,
       shows: (part: string) => until(() => text().includes(part)),
       prompt(prompt: string | acp.ContentBlock[], _meta?) {

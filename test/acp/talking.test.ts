@@ -8,9 +8,8 @@ const IF_BUSY = { steering: { idleBehavior: "promptRequired" } };
 
 /** An editor whose first prompt is running a command that lasts until `finish`. */
 async function atWork(options = {}) {
-  const replies = [];
-  const box = await sandbox((request) => inTurn(...replies.splice(0, request.tools.includes("bash") ? 1 : 0))(request));
-  replies.push(bash(box.slow("a")));
+  const box = await sandbox((request) => script(request));
+  const script = inTurn(bash(box.slow("a")));
   const client = await editor(box, options);
   const thread = await client.open();
   const first = thread.prompt("Run the tests");
@@ -44,18 +43,18 @@ test("a correction during a turn ends the command, and both prompts end with the
   expect(await Promise.all([thread.prompt("no, use pnpm instead"), first])).toEqual([ENDED, ENDED]);
   expect(isAlive(pid)).toBe(false);
   await box.heard("use pnpm instead");
-  expect(thread.text()).toMatch(/^_redirect → main.*_\n\nDone\.$/);
+  expect([thread.receipts(), thread.text()]).toEqual([["r2: redirect → main · read (completed)"], "Done."]);
   expect(thread.calls()).toMatchObject([{ status: "failed", _meta: { posy: { state: "interrupted" } } }]);
 });
 
 test("a supplement during a turn cancels nothing, and is read at the boundary", async () => {
   const { box, thread, first, pid, finish } = await atWork();
   const second = thread.prompt("also add a test for the empty case");
-  await thread.shows("supplement → main");
+  await expect.poll(thread.receipts).toEqual(["r2: supplement → main · unread (in_progress)"]);
   expect([first.open, second.open, isAlive(pid)]).toEqual([true, true, true]);
   finish();
   await Promise.all([first, second]);
-  expect(box.has("a.done")).toBe(true);
+  expect([box.has("a.done"), thread.receipts()]).toEqual([true, ["r2: supplement → main · read (completed)"]]);
   await box.heard("the empty case");
 });
 
@@ -69,7 +68,7 @@ test("a typed stop ends the work, in Chinese too", async () => {
 test("cancel is confirmed only once the command is dead, and what was unread is read in the next turn", async () => {
   const { box, thread, first, pid } = await atWork();
   const second = thread.prompt("also add a test for the empty case");
-  await thread.shows("supplement");
+  await until(() => thread.receipts().length);
   await thread.cancel();
   expect(await Promise.all([first, second])).toEqual([{ stopReason: "cancelled" }, { stopReason: "cancelled" }]);
   expect(isAlive(pid)).toBe(false);
@@ -109,12 +108,12 @@ test("steering goes through triage, and a late one starts nothing unless it may"
 test("a client that knows Posy can name the act, learn when it is read, and take back what is not", async () => {
   const { box, client, thread, first, pid } = await atWork({ capabilities: { _meta: { posy: { read: true } } } });
   const as = { posy: { as: { kind: "supplement" } } };
-  const taken = await thread.steer("stop", as);
+  const taken = await thread.steer("/stop", as);
   expect(isAlive(pid)).toBe(true);
   await thread.cancel({ posy: { withdrawUnread: true } });
   await first;
   const read = (await thread.steer("Write the changelog", as))._meta.posy.remark;
-  expect((await box.heard("Write the changelog")).userText).not.toMatch(/^stop$/m);
+  expect((await box.heard("Write the changelog")).userText).not.toContain("/stop");
   const receipts = () => client.wire.filter(({ method }) => method === "_posy/read").flatMap((m) => m.params.remarks);
   await until(() => receipts().includes(read));
   expect(receipts()).not.toContain(taken._meta.posy.remark);

@@ -6,6 +6,7 @@ import { readJournal } from "../../journal/index.ts";
 import type { McpServerSettings } from "../../project/schema.ts";
 import { UserError } from "../../protocol/errors.ts";
 import { type Rooms, serveAcp } from "../../surfaces/acp/index.ts";
+import { usableModels } from "../first-run.ts";
 import { realFolder } from "../folder.ts";
 import { posyHome, roomDir } from "../home.ts";
 import { findRoom, listRooms } from "../rooms.ts";
@@ -28,7 +29,9 @@ export async function runAcp(flags: Flags): Promise<void> {
     open: async ({ name, workspace, servers }) => {
       await triage.load();
       const mcpServers = Object.fromEntries(servers.map((server) => [server.name, settingsOf(server)]));
-      return openSession(flags, { name, workspace: name ? workspace : placeFor(workspace), triage, mcpServers });
+      const place = name ? workspace : placeFor(workspace);
+      const session = await openSession(flags, { name, workspace: place, triage, mcpServers });
+      return { ...session, models: usableModels(session.configuration).catch(() => []) };
     },
     history: (name) => readJournal(roomDir(home, name)),
     list: (cwd) =>

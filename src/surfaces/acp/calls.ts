@@ -3,6 +3,7 @@ import type { ToolCall, ToolCallContent, ToolCallStatus, ToolKind } from "@agent
 import { parsePatch, type StructuredPatch } from "diff";
 import { MAIN } from "../../protocol/ids.ts";
 import type { RoomState } from "../../state/room-state.ts";
+import { outputOf } from "../../views/call.ts";
 import type { CallItem } from "../../views/transcript.ts";
 import { reasonOf, VIEW_WORDS } from "../../views/words.ts";
 import { printable, spelledOut } from "../printable.ts";
@@ -51,7 +52,7 @@ export function progressOf(item: CallItem, state: RoomState): Omit<ToolCall, "ti
   const { step, executor, consent, progress } = item;
   const words = VIEW_WORDS[state.settings.language];
   const diff = item.state === "approval" ? consent?.preview : item.diff;
-  const output = printable(item.text);
+  const output = printable(outputOf(item));
   const label =
     item.state === "approval"
       ? consent && reasonOf(consent, state.settings.language)

@@ -48,5 +48,7 @@ export function checked(command: object): Command {
 export function wordsOf({ prompt, _meta }: { prompt: ContentBlock[]; _meta?: Meta }): Omit<CommandOf<"say">, "type"> {
   const { as, now } = ownMeta(_meta);
   const manner = checked({ type: "say", text: "", as, now }) as CommandOf<"say">;
-  return { as: manner.as, now: manner.now, ...remarkOf(prompt) };
+  const remark = remarkOf(prompt);
+  // Nor is any of it then taken for a command or an address.
+  return { ...remark, now: manner.now, ...(manner.as && { as: manner.as, pasted: remark.text ? [remark.text] : [] }) };
 }

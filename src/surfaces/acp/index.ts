@@ -5,8 +5,8 @@ import { messageOf, UserError } from "../../protocol/errors.ts";
 import type { JournalEvent } from "../../protocol/events.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { Room } from "../../state/room.ts";
-import { PICKERS, pickersOf } from "./controls.ts";
-import { checked, ownMeta, parseSteering, wordsOf } from "./extensions.ts";
+import { ownMeta, parseSteering, wordsOf } from "./extensions.ts";
+import type { ListedModel } from "./pickers.ts";
 import { Session } from "./session.ts";
 
 const FAILED = -32603;
@@ -24,6 +24,8 @@ export interface Rooms {
 interface Opened {
   room: Room;
   history: JournalEvent[];
+  /** Those that the user could switch to. Nothing waits for it. */
+  models: Promise<ListedModel[]>;
 }
 
 /** `posy acp`: serves one client until it hangs up or `signal` aborts, then closes its rooms. */
@@ -45,23 +47,23 @@ export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, 
     if (!isAbsolute(wish.cwd)) throw acp.RequestError.invalidParams(undefined, "cwd must be an absolute path");
     if (name !== undefined && !rooms.exists(name))
       throw new acp.RequestError(NOT_FOUND, `There is no room ${JSON.stringify(name)}. To list them, run: posy rooms`);
-    const known = sessions.get(name ?? "");
-    const { room, history } = await plainly(async () =>
-      known
-        ? { room: known.room, history: rooms.history(known.room.name) }
-        : rooms.open({ name, workspace: wish.cwd, servers: wish.mcpServers ?? [] }),
-    );
-    if (connection.signal.aborted) await room.close();
-    const { client } = connection;
-    const session = known ?? new Session(room, { client, lags: () => output.writableNeedDrain, wantsReceipts });
-    sessions.set(room.name, session);
-    session.recall(history, shown);
+    let session = sessions.get(name ?? "");
+    if (session) session.recall(rooms.history(session.room.name), shown);
+    else {
+      const opening = rooms.open({ name, workspace: wish.cwd, servers: wish.mcpServers ?? [] });
+      const { room, history, models } = await opening.catch(plainly);
+      if (connection.signal.aborted) await room.close();
+      const editor = { client: connection.client, lags: () => output.writableNeedDrain, wantsReceipts };
+      session = new Session(room, editor, models);
+      sessions.set(room.name, session);
+      session.recall(history, shown);
+    }
     // An editor drops updates of a session until it has had the answer that names it.
     setImmediate(() => session.greet());
     return session;
   }
-  const settingsOf = ({ room }: Session): { configOptions: acp.SessionConfigOption[] } => ({
-    configOptions: pickersOf(room.snapshot().state),
+  const settingsOf = ({ pickers }: Session): acp.SetSessionConfigOptionResponse => ({
+    configOptions: pickers.options(),
   });
 
   const stream = acp.ndJsonStream(Writable.toWeb(output), Readable.toWeb(input) as ReadableStream<Uint8Array>, {
@@ -86,11 +88,9 @@ export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, 
       await session.close();
       return {};
     })
-    .onRequest("session/set_config_option", ({ params: { sessionId, configId, value } }) => {
+    .onRequest("session/set_config_option", async ({ params: { sessionId, configId, value } }) => {
       const session = sessionOf(sessionId);
-      if (!Object.hasOwn(PICKERS, configId))
-        throw acp.RequestError.invalidParams(undefined, `configId must be one of ${Object.keys(PICKERS).join(", ")}`);
-      session.room.send(checked({ type: "configure", [configId]: value }));
+      await session.pickers.pick(configId, value);
       return settingsOf(session);
     })
     .onRequest("session/prompt", async ({ params }) => ({
@@ -134,10 +134,6 @@ function introduction(version: string): acp.InitializeResponse {
 }
 
 /** Editors show an error's message, where the SDK would put only "Internal error". */
-async function plainly<Value>(work: () => Promise<Value>): Promise<Value> {
-  try {
-    return await work();
-  } catch (error) {
-    throw new acp.RequestError(FAILED, messageOf(error));
-  }
+function plainly(error: unknown): never {
+  throw new acp.RequestError(FAILED, messageOf(error));
 }

@@ -3,12 +3,14 @@ import type { CommandOf } from "../../protocol/commands.ts";
 import type { JournalEvent, RoomEvent } from "../../protocol/events.ts";
 import type { RemarkId, StepId } from "../../protocol/ids.ts";
 import { evolve } from "../../state/evolve.ts";
+import { awaitedApprovals } from "../../state/queries.ts";
 import type { Room } from "../../state/room.ts";
 import { newRoomState, type RoomState } from "../../state/room-state.ts";
 import { unreadRemarks } from "../../views/queue.ts";
 import { remarkIds } from "../remark-ids.ts";
 import { askLeave } from "./approval.ts";
 import { commandsOf, factsIn } from "./controls.ts";
+import { type ListedModel, Pickers } from "./pickers.ts";
 import { Prompts } from "./prompts.ts";
 import { Thread } from "./thread.ts";
 
@@ -25,6 +27,7 @@ type Words = Omit<CommandOf<"say">, "type" | "id">;
 /** One room, as one session of the protocol. */
 export class Session {
   readonly room: Room;
+  readonly pickers: Pickers;
   readonly #editor: Editor;
   readonly #nextId: () => RemarkId;
   readonly #prompts = new Prompts();
@@ -33,10 +36,13 @@ export class Session {
   /** What happened before the editor could know the session's id. */
   #early: RoomEvent[] | undefined;
 
-  constructor(room: Room, editor: Editor) {
+  constructor(room: Room, editor: Editor, models: Promise<ListedModel[]>) {
     this.room = room;
     this.#editor = editor;
     this.#nextId = remarkIds(room);
+    this.pickers = new Pickers(room, models, (configOptions) => {
+      if (!this.#early) this.#send([{ sessionUpdate: "config_option_update", configOptions }]);
+    });
     this.#early = [...room.greeting];
     room.subscribe((event) => (this.#early ? this.#early.push(event) : this.#take(event)));
   }
@@ -63,8 +69,11 @@ export class Session {
   greet(): void {
     const early = this.#early ?? [];
     this.#early = undefined;
-    this.#send([commandsOf(this.#state)]);
+    const configOptions = this.pickers.options();
+    this.#send([commandsOf(this.#state), { sessionUpdate: "config_option_update", configOptions }]);
     for (const event of early) this.#take(event);
+    // A thread that is loaded again has lost the questions that were open in it.
+    for (const { id } of awaitedApprovals(this.#state)) void this.#ask(id);
   }
 
   prompt(words: Words): Promise<StopReason> {
@@ -113,16 +122,19 @@ export class Session {
       const remarks = event.entries.filter((id) => state.remarks.has(id));
       if (remarks.length > 0) this.#notify("_posy/read", { remarks });
     }
-    if ("at" in event) this.#prompts.settle(state);
+    // The state is already that after the whole transition, whose other events may still explain how it ended.
+    if ("at" in event) queueMicrotask(() => this.#prompts.settle(this.#state));
   }
 
   async #ask(step: StepId): Promise<void> {
     const item = this.#thread.call(step);
     const isAwaited = (): boolean => this.#state.calls.get(step)?.approval === "asked";
     if (!item || !isAwaited()) return;
+    this.#approvals.get(step)?.abort();
     const withdrawal = new AbortController();
     this.#approvals.set(step, withdrawal);
     const command = await askLeave(this.#editor.client, this.room, item, withdrawal.signal);
+    if (this.#approvals.get(step) !== withdrawal) return;
     this.#approvals.delete(step);
     if (!isAwaited()) return;
     if (command.type === "stop") this.cancel();

@@ -1,12 +1,12 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import type { EventOf, RoomEvent } from "../../protocol/events.ts";
-import { MAIN, type RemarkId, type StepId } from "../../protocol/ids.ts";
+import { MAIN, type StepId } from "../../protocol/ids.ts";
 import type { RoomState } from "../../state/room-state.ts";
 import { narrate } from "../../views/narrate.ts";
-import { receiptOf } from "../../views/receipt.ts";
 import { type CallItem, evolveTranscript, type Item, type NoteItem, transcriptOf } from "../../views/transcript.ts";
 import { describeCall, progressOf } from "./calls.ts";
 import { fenced, literal } from "./markdown.ts";
+import { Receipts } from "./receipts.ts";
 import { Speech } from "./speech.ts";
 
 /** The transcript, told as the updates from which an editor builds its thread. */
@@ -14,9 +14,8 @@ export class Thread {
   readonly #transcript = transcriptOf();
   readonly #speech = new Speech();
   readonly #shownCalls = new Set<StepId>();
-  /** Remarks made while work ran. Any other's receipt would only say the obvious. */
-  readonly #interjections = new Set<RemarkId>();
-  #working = false;
+  readonly #receipts = new Receipts();
+  #previous: RoomEvent["type"] | undefined;
   #lines = 0;
 
   call(step: StepId): CallItem | undefined {
@@ -26,7 +25,13 @@ export class Thread {
   /** A live event. The editor has shown the user's own words already. */
   take(event: RoomEvent, state: RoomState): SessionUpdate[] {
     const items = evolveTranscript(this.#transcript, event);
-    return [...this.#aside(event, state), ...items.flatMap((item) => this.#tell(item, event, state))];
+    const receipts = this.#receipts.take(event, state);
+    if (event.type === "accepted" || receipts[0]?.sessionUpdate === "tool_call") this.#speech.interrupt();
+    const isDelay = event.type === "guarded" || event.type === "request-failed";
+    const told = isDelay ? this.#line(literal(narrate(event, state) ?? "")) : [];
+    const updates = [...receipts, ...told, ...items.flatMap((item) => this.#tell(item, event, state))];
+    this.#previous = event.type;
+    return updates;
   }
 
   /** An event of an earlier opening, with the state just after it. */
@@ -41,30 +46,6 @@ export class Thread {
         content: { type: "image" as const, data, mimeType: mediaType },
       })),
     ];
-  }
-
-  #aside(event: RoomEvent, state: RoomState): SessionUpdate[] {
-    switch (event.type) {
-      case "turn-started":
-      case "idle":
-        this.#working = event.type === "turn-started";
-        return [];
-      case "accepted":
-        this.#speech.interrupt();
-        if (this.#working) this.#interjections.add(event.remark);
-        return [];
-      case "receipt": {
-        const remark = state.remarks.get(event.remark);
-        const telling = remark?.verdict && remark.verdict.by !== "user" && event.holders.length > 0;
-        if (!telling || !this.#interjections.has(remark.id)) return [];
-        return this.#line(`_${literal(receiptOf(remark, state.settings.language))}_`);
-      }
-      case "guarded":
-      case "request-failed":
-        return this.#line(literal(narrate(event, state) ?? ""));
-      default:
-        return [];
-    }
   }
 
   #tell(item: Item, event: RoomEvent, state: RoomState): SessionUpdate[] {
@@ -96,8 +77,9 @@ export class Thread {
   }
 
   #note({ about, executor, text }: NoteItem): SessionUpdate[] {
-    // The end of the prompt says these of the first executor.
-    if (executor === MAIN && (about === "finished" || about === "failed")) return [];
+    // The end of the prompt says as much: that the first executor has finished or asked, or that a cancel is through.
+    const isOver = about === "finished" || (about === "needs-you" && this.#previous === "asked");
+    if ((executor === MAIN && isOver) || (about === "news" && this.#previous === "stopped")) return [];
     return this.#line(about === "question" ? text : about === "taken-up" ? `> ${literal(text)}` : literal(text));
   }
 

@@ -104,8 +104,8 @@ test("a thread that is loaded again is asked its open question again", async () 
 
 test("the editor's MCP servers give the executor tools, and end with the session", async () => {
   const box = await sandbox(({ tools, toolText }) => {
-    const tool = tools.find((name) => name.endsWith("env"));
-    return tool && !toolText ? call(tool, { name: "FRUIT" }) : { text: toolText || "No such tool yet." };
+    const tool = tools.find((name) => name.includes("__env"));
+    return tool && !toolText ? call(tool, { name: "FRUIT" }) : { text: toolText || "." };
   });
   const client = await editor(box);
   const args = [fileURLToPath(new URL("../mcp/server.mjs", import.meta.url))];

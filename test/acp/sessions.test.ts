@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -93,12 +93,14 @@ test("attachments reach the model, and their words are not taken for the user's"
 
 test("slash commands are offered after the session is named, and work", async () => {
   const box = await sandbox();
+  mkdirSync(box.path(".agents/skills/release"), { recursive: true });
+  writeFileSync(box.path(".agents/skills/release/SKILL.md"), "---\ndescription: Cuts a release.\n---\n");
   const client = await editor(box);
   const thread = await client.open();
   const [{ availableCommands }] = await until(
     () => thread.updates("available_commands_update").length && thread.updates("available_commands_update"),
   );
-  expect(availableCommands.map(({ name }) => name)).toEqual(expect.arrayContaining(["status", "undo", "diff"]));
+  expect(availableCommands.map(({ name }) => name)).toEqual(expect.arrayContaining(["status", "undo", "release"]));
   expect(client.wire.findIndex(({ result }) => result?.sessionId)).toBeLessThan(
     client.wire.findIndex(({ method }) => method),
   );

@@ -7,16 +7,18 @@ import type { RoomState } from "../../state/room-state.ts";
 
 const TITLE_CHARACTERS = 80;
 
-export function commandsOf({ settings }: RoomState): SessionUpdate {
-  return {
-    sessionUpdate: "available_commands_update",
-    availableCommands: Object.entries(SLASH_COMMANDS).map(([name, form]) => ({
-      name,
-      description: form[settings.language],
-      // An editor may refuse to send a command that has a hint and no argument.
-      input: form.args === "" || form.args.startsWith("[") ? undefined : { hint: form.args },
-    })),
-  };
+/** Skills are listed too, since an editor may refuse to send a command that it was not told of. */
+export function commandsOf({ settings }: RoomState, skills: { name: string; description: string }[]): SessionUpdate {
+  const own = Object.entries(SLASH_COMMANDS).map(([name, form]) => ({
+    name,
+    description: form[settings.language],
+    // An editor may refuse to send a command that has a hint and no argument.
+    input: form.args === "" || form.args.startsWith("[") ? undefined : { hint: form.args },
+  }));
+  const more = skills.flatMap(({ name, description }) =>
+    Object.hasOwn(SLASH_COMMANDS, name) ? [] : { name, description },
+  );
+  return { sessionUpdate: "available_commands_update", availableCommands: [...own, ...more] };
 }
 
 /** What an editor shows around the thread: its title, and how full the context is. */

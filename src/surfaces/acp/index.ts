@@ -4,10 +4,8 @@ import * as acp from "@agentclientprotocol/sdk";
 import { messageOf, UserError } from "../../protocol/errors.ts";
 import type { JournalEvent } from "../../protocol/events.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { Room } from "../../state/room.ts";
 import { ownMeta, parseSteering, wordsOf } from "./extensions.ts";
-import type { ListedModel } from "./pickers.ts";
-import { Session } from "./session.ts";
+import { type Opened, Session } from "./session.ts";
 
 const FAILED = -32603;
 const NOT_FOUND = -32002;
@@ -19,13 +17,6 @@ export interface Rooms {
   open(wish: { name?: string; workspace: string; servers: acp.McpServer[] }): Promise<Opened>;
   history(name: string): JournalEvent[];
   list(workspace?: string): acp.SessionInfo[];
-}
-
-interface Opened {
-  room: Room;
-  history: JournalEvent[];
-  /** Those that the user could switch to. Nothing waits for it. */
-  models: Promise<ListedModel[]>;
 }
 
 /** `posy acp`: serves one client until it hangs up or `signal` aborts, then closes its rooms. */
@@ -50,11 +41,11 @@ export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, 
     let session = sessions.get(name ?? "");
     if (session) session.recall(rooms.history(session.room.name), shown);
     else {
-      const opening = rooms.open({ name, workspace: wish.cwd, servers: wish.mcpServers ?? [] });
-      const { room, history, models } = await opening.catch(plainly);
+      const opened = await rooms.open({ name, workspace: wish.cwd, servers: wish.mcpServers ?? [] }).catch(plainly);
+      const { room, history } = opened;
       if (connection.signal.aborted) await room.close();
       const editor = { client: connection.client, lags: () => output.writableNeedDrain, wantsReceipts };
-      session = new Session(room, editor, models);
+      session = new Session(opened, editor);
       sessions.set(room.name, session);
       session.recall(history, shown);
     }

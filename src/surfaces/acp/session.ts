@@ -22,6 +22,14 @@ export interface Editor {
   wantsReceipts: boolean;
 }
 
+export interface Opened {
+  room: Room;
+  history: JournalEvent[];
+  skills: { name: string; description: string }[];
+  /** Those that the user could switch to. Nothing waits for it. */
+  models: Promise<ListedModel[]>;
+}
+
 type Words = Omit<CommandOf<"say">, "type" | "id">;
 
 /** One room, as one session of the protocol. */
@@ -29,6 +37,7 @@ export class Session {
   readonly room: Room;
   readonly pickers: Pickers;
   readonly #editor: Editor;
+  readonly #skills: Opened["skills"];
   readonly #nextId: () => RemarkId;
   readonly #prompts = new Prompts();
   readonly #approvals = new Map<StepId, AbortController>();
@@ -36,9 +45,10 @@ export class Session {
   /** What happened before the editor could know the session's id. */
   #early: RoomEvent[] | undefined;
 
-  constructor(room: Room, editor: Editor, models: Promise<ListedModel[]>) {
+  constructor({ room, skills, models }: Opened, editor: Editor) {
     this.room = room;
     this.#editor = editor;
+    this.#skills = skills;
     this.#nextId = remarkIds(room);
     this.pickers = new Pickers(room, models, (configOptions) => {
       if (!this.#early) this.#send([{ sessionUpdate: "config_option_update", configOptions }]);
@@ -70,7 +80,7 @@ export class Session {
     const early = this.#early ?? [];
     this.#early = undefined;
     const configOptions = this.pickers.options();
-    this.#send([commandsOf(this.#state), { sessionUpdate: "config_option_update", configOptions }]);
+    this.#send([commandsOf(this.#state, this.#skills), { sessionUpdate: "config_option_update", configOptions }]);
     for (const event of early) this.#take(event);
     // A thread that is loaded again has lost the questions that were open in it.
     for (const { id } of awaitedApprovals(this.#state)) void this.#ask(id);

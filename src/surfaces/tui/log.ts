@@ -2,18 +2,17 @@ import type { Snapshot } from "../../state/room.ts";
 import type { Item, RemarkItem, Transcript } from "../../views/transcript.ts";
 import { drawAnswers, drawItem, type Pen } from "./draw-item.ts";
 import { type Component, ScrollView } from "./kit.ts";
+import type { DrawMarkdown } from "./markdown.ts";
 import type { Screen } from "./screen.ts";
 import { wrap } from "./text.ts";
 
 /** How far back a search reaches, in lines. */
 const SEARCHED_LINES = 20_000;
 
-type Markdown = ReturnType<typeof import("./markdown.ts").newMarkdown>;
-
 interface Drawn {
   key: string;
   lines: string[];
-  markdowns: Markdown[];
+  markdowns: DrawMarkdown[];
 }
 
 /**
@@ -29,7 +28,7 @@ export class Log implements Component {
   readonly #banner: (width: number) => string[];
   #drawn = new Map<Item, Drawn>();
   #first = 0;
-  #newMarkdown: (() => Markdown) | undefined;
+  #newMarkdown: (() => DrawMarkdown) | undefined;
   #loading: Promise<void> | undefined;
 
   constructor(screen: Screen, transcript: Transcript, snapshot: () => Snapshot, banner: (width: number) => string[]) {
@@ -108,7 +107,7 @@ export class Log implements Component {
     return drawn.lines;
   }
 
-  #pen(width: number, markdowns: Markdown[]): Pen {
+  #pen(width: number, markdowns: DrawMarkdown[]): Pen {
     return {
       state: this.#snapshot().state,
       keys: this.#screen.keys,
@@ -119,8 +118,7 @@ export class Log implements Component {
         if (!this.#newMarkdown) return wrap(text, columns);
         const markdown = markdowns[slot] ?? this.#newMarkdown();
         markdowns[slot] = markdown;
-        markdown.setText(text);
-        return markdown.render(Math.max(8, columns)).map((line) => line.trimEnd());
+        return markdown(text, columns);
       },
     };
   }

@@ -1,6 +1,11 @@
 import { Markdown, type MarkdownTheme } from "@earendil-works/pi-tui/dist/components/markdown.js";
-import { drawDiffLine } from "./diff.ts";
+import { printable } from "../printable.ts";
+import { highlight } from "./highlight.ts";
+import { wrap } from "./text.ts";
 import { bold, code, dim, italic, plain, struck, underline } from "./theme.ts";
+
+/** Stands for a code fence, whose line is then left out. Text that has been cleaned cannot hold it. */
+const FENCE = "\x1b[10m";
 
 const THEME: MarkdownTheme = {
   heading: bold,
@@ -8,7 +13,7 @@ const THEME: MarkdownTheme = {
   linkUrl: dim,
   code,
   codeBlock: plain,
-  codeBlockBorder: dim,
+  codeBlockBorder: () => FENCE,
   quote: italic,
   quoteBorder: dim,
   hr: dim,
@@ -17,10 +22,25 @@ const THEME: MarkdownTheme = {
   italic,
   strikethrough: struck,
   underline,
-  highlightCode: (text, language) => text.split("\n").map(language === "diff" ? drawDiffLine : code),
+  highlightCode: highlight,
 };
 
+/** Draws text that is safe already. */
+export type DrawMarkdown = (text: string, width: number) => string[];
+
 /** One for each text, because it keeps what it has parsed while the text grows. */
-export function newMarkdown(): Markdown {
-  return new Markdown("", 0, 0, THEME);
+export function newMarkdown(): DrawMarkdown {
+  const markdown = new Markdown("", 0, 0, THEME);
+  return (text, width) => {
+    try {
+      markdown.setText(text);
+      return markdown
+        .render(Math.max(8, width))
+        .filter((line) => !line.includes(FENCE) || /[^\s│]/.test(printable(line)))
+        .map((line) => line.replace(FENCE, "").trimEnd());
+    } catch {
+      // Nesting deep enough to overflow the parser's stack must not take the room with it.
+      return wrap(text, width);
+    }
+  };
 }

@@ -1,4 +1,5 @@
 import type { RemarkId } from "../../protocol/ids.ts";
+import { awaitedApprovals } from "../../state/queries.ts";
 import type { Snapshot } from "../../state/room.ts";
 import { type Activity, type Phase, type StepActivity, taskTree } from "../../views/activity.ts";
 import { unreadRemarks } from "../../views/queue.ts";
@@ -32,7 +33,10 @@ export function drawStrip(snapshot: Snapshot, keys: Keys, inSight: RemarkId[], w
   const clip = (lines: string[], most: number): string[] =>
     lines.length <= most ? lines : [...lines.slice(0, most - 1), dim(`   … ${words.more(lines.length - most + 1)}`)];
 
-  const work = taskTree(snapshot).flatMap((node) => drawNode(node, " ", snapshot.now, VIEW_WORDS[language], width - 1));
+  // Its card says so already.
+  const isOnCard = ({ step, jobs }: Activity): boolean => step !== undefined && step.id === carded && jobs.length === 0;
+  const carded = awaitedApprovals(snapshot.state)[0]?.id;
+  const work = taskTree(snapshot).filter((node) => !isOnCard(node)).flatMap((node) => drawNode(node, " ", snapshot.now, VIEW_WORDS[language], width - 1));
   const unread = unreadRemarks(snapshot.state);
   // A remark that stands just above the strip is not shown twice.
   const queue = (unread.every(({ id }) => inSight.includes(id)) ? [] : unread)

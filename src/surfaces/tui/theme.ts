@@ -23,7 +23,8 @@ export const plain: Paint = (text) => text;
 export const bad = colour(31);
 export const good = colour(32);
 export const warn = colour(33);
-export const code = colour(34);
+/** Plain blue is unreadable on many dark backgrounds. */
+export const code = colour(94);
 /** The user, and Posy's own mark. */
 export const accent = colour(35);
 export const reception = colour(36);

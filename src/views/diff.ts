@@ -1,5 +1,5 @@
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
-const PLUMBING = /^(index |Index: |={10}|--- |\+\+\+ |\\ )/;
+const PLUMBING = /^(index |Index: |(new|deleted) file mode |={10}|--- |\+\+\+ |\\ )/;
 
 export interface DiffRow {
   kind: "+" | "-" | " " | "file" | "gap" | "other";

@@ -125,13 +125,12 @@ export class Conversation implements Tenant {
     this.#keepTime(state);
     this.#setTitle(state);
 
-    const justSaid = this.body.isFollowingEnd ? this.#transcript.items.slice(-1) : [];
-    const inSight = justSaid.flatMap((item) => (item.kind === "remark" ? item.id : []));
+    const inSight = this.#log.justSaid();
     const strip = drawStrip(snapshot, keys, inSight, width, Math.max(2, Math.floor(rows / 3)));
     if (dialog) return [...strip, ...dialog];
     const editor = prompt.draw(width, placeholderFor(state));
     const facts = { state, keys, flash, draft: prompt.getText(), images: prompt.imagesIn(), preview: this.#preview };
-    const below = [...editor, ...(prompt.isShowingAutocomplete() ? [] : drawFooter(facts, width))];
+    const below = [...editor, ...drawFooter(facts, width)];
     const card = approval.render(width, Math.min(rows - strip.length - below.length - 2, 24), !prompt.isEmpty);
     if (card.length > 0) return [...card, ...strip, ...below];
 

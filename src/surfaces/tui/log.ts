@@ -1,3 +1,4 @@
+import type { RemarkId } from "../../protocol/ids.ts";
 import type { Snapshot } from "../../state/room.ts";
 import type { Item, RemarkItem, Transcript } from "../../views/transcript.ts";
 import { drawAnswers, drawItem, type Pen } from "./draw-item.ts";
@@ -13,6 +14,12 @@ interface Drawn {
   key: string;
   lines: string[];
   markdowns: DrawMarkdown[];
+}
+
+/** A question is on the screen once, and the strip says that it waits. */
+function goesWithoutSaying(item: Item, previous?: Item): boolean {
+  if (item.kind === "call") return item.title === "Ask the user" && item.state !== "failed";
+  return item.kind === "note" && item.about === "needs-you" && previous?.kind === "note" && previous.about === "question";
 }
 
 /**
@@ -83,6 +90,13 @@ export class Log implements Component {
     return [...blocks.reverse().flat(), ""];
   }
 
+  /** The remarks that stand at the very foot of the screen. */
+  justSaid(): RemarkId[] {
+    const last = this.view.isFollowingEnd ? this.#transcript.items.slice(-3) : [];
+    const from = last.findLastIndex((item) => item.kind !== "remark" || item.answers.length > 0) + 1;
+    return last.slice(from).flatMap((item) => (item.kind === "remark" ? item.id : []));
+  }
+
   /** Reception's answers to a remark, if later work has pushed them out of sight. */
   answersOutOfSight(item: RemarkItem, width: number, sightRows: number): string[] {
     const { items } = this.#transcript;
@@ -98,8 +112,9 @@ export class Log implements Component {
     let drawn = this.#drawn.get(item);
     if (drawn?.key !== key) {
       const markdowns = drawn?.markdowns ?? [];
-      const lines = drawItem(item, this.#pen(width, markdowns)).map((line) => ` ${line}`);
-      const before = this.#transcript.items[item.index - 1]?.kind;
+      const previous = this.#transcript.items[item.index - 1];
+      const lines = goesWithoutSaying(item, previous) ? [] : drawItem(item, this.#pen(width, markdowns)).map((line) => ` ${line}`);
+      const before = previous?.kind;
       const joins = lines.length === 0 || (item.kind === "call" && (before === "call" || before === "prose"));
       drawn = { key, markdowns, lines: joins ? lines : ["", ...lines] };
     }

@@ -96,7 +96,10 @@ export class Prompt extends Editor {
   draw(width: number, placeholder: string): string[] {
     const lines = this.render(width);
     const first = this.isEmpty ? CURSOR_MARKER + dim(clip(placeholder, width - GUTTER - 1)) : lines[1]?.slice(GUTTER);
-    return width > 2 * GUTTER ? lines.with(1, ` ${accent("›")} ${first}`) : lines;
+    if (width <= 2 * GUTTER) return lines;
+    // Completions stand above the box, so that the caret stays where it is as they come and go.
+    const list = lines.splice(lines.findLastIndex((line) => !line.startsWith(" ")) + 1);
+    return [...(list.length > 0 ? ["", ...list] : []), ...lines.with(1, ` ${accent("›")} ${first}`)];
   }
 
   #insert(text: string): void {

@@ -31,6 +31,8 @@ os.close(master)
 os._exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) & 255)
 `;
 
+const SYNCHRONISED_OUTPUT = 2026;
+
 export const KEY = {
   enter: "\r",
   tab: "\t",
@@ -61,6 +63,8 @@ export class TerminalWindow {
   title = "";
   bells = 0;
   readonly #relay: ChildProcess;
+  readonly #checks = new Set<() => void>();
+  #inFrame = false;
 
   constructor(command: string[], { cwd, env, columns = 100, rows = 36 }: TerminalOptions) {
     this.emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
@@ -73,9 +77,16 @@ export class TerminalWindow {
     this.#relay.stdio[3]?.on("error", () => {});
     this.onOutput((data) => {
       this.written += data;
-      this.emulator.write(data);
+      this.emulator.write(data, () => {
+        for (const check of this.#checks) check();
+      });
     });
     this.emulator.onData((reply) => this.press(reply));
+    for (const final of ["h", "l"])
+      this.emulator.parser.registerCsiHandler({ prefix: "?", final }, ([mode]) => {
+        if (mode === SYNCHRONISED_OUTPUT) this.#inFrame = final === "h";
+        return false;
+      });
     this.emulator.onBell(() => this.bells++);
     this.emulator.onTitleChange((title) => {
       this.title = title;
@@ -121,15 +132,18 @@ export class TerminalWindow {
 
   until(isSo: () => boolean, what = `meet ${isSo}`): Promise<void> {
     return new Promise((resolve, reject) => {
-      const limit = setTimeout(() => reject(new Error(`The screen did not ${what}:\n${this.text}`)), 30_000);
+      const limit = setTimeout(
+        () => reject(new Error(`The screen did not ${what}:\n${this.text}`)),
+        Number(process.env.WAIT ?? 30_000),
+      );
       const check = (): void => {
         // A frame may arrive in pieces.
-        if (this.written.lastIndexOf("\x1b[?2026h") > this.written.lastIndexOf("\x1b[?2026l") || !isSo()) return;
+        if (this.#inFrame || !isSo()) return;
         clearTimeout(limit);
-        parsing.dispose();
+        this.#checks.delete(check);
         resolve();
       };
-      const parsing = this.emulator.onWriteParsed(check);
+      this.#checks.add(check);
       check();
     });
   }

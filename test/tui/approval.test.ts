@@ -17,7 +17,9 @@ async function asking(script = inTurn(bash("touch made"))) {
 
 describe("an approval", () => {
   it("shows the diff, and Enter allows it", async () => {
-    const { box, posy } = await asking(inTurn({ calls: [{ tool: "write", args: { path: "a.txt", content: "one\n" } }] }));
+    const { box, posy } = await asking(
+      inTurn({ calls: [{ tool: "write", args: { path: "a.txt", content: "one\n" } }] }),
+    );
     expect(posy.text).toMatch(/▌ Write a\.txt\n ▌ 1 \+ one/);
     expect(posy.title).toMatch(/^\? Posy/);
     posy.press(KEY.enter);
@@ -32,7 +34,7 @@ describe("an approval", () => {
   ])("is answered by Alt+%s", async (key, then, made) => {
     const { box, posy } = await asking(inTurn(bash("touch made"), bash("touch made # again")));
     posy.press(KEY.alt(key));
-    await posy.shows(new RegExp(`# again[^]*${then}`));
+    await posy.shows(new RegExp(`# again[sS]*${then}`));
     expect(box.has("made")).toBe(made);
   });
 

@@ -3,7 +3,10 @@ import { isAlive } from "../support/posy.ts";
 import { KEY } from "../support/terminal.ts";
 import { atWork, desk } from "./kit.ts";
 
-const PNG = Buffer.from("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==", "base64");
+const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
+  "base64",
+);
 
 describe("a paste", () => {
   it.each([
@@ -11,18 +14,18 @@ describe("a paste", () => {
     ["unmarked", (text: string) => text],
   ])("that is %s is one remark, and its words are content", async (_, mark) => {
     const { box, posy, pid } = await atWork();
-    posy.press(mark("stop\r\t/stop\r停下！"));
-    await posy.drafts("stop\n    /stop\n停下！");
+    posy.press(mark("stop\r\t/stop\rstop!"));
+    await posy.drafts("stop\n    /stop\nstop!");
     posy.press(KEY.enter);
     await posy.shows("supplement → main · unread");
     expect(isAlive(pid)).toBe(true);
     box.write("end");
-    await box.heard("stop\n\t/stop\n停下！");
+    await box.heard("stop\n\t/stop\nstop!");
   });
 
   it("of 1 MB is folded, survives being taken back, and arrives whole", async () => {
     const { box, posy } = await atWork({ flags: ["--approve", "all", "--context-window", "2000000"] });
-    const log = Array.from({ length: 20_000 }, (_, line) => `${line}\t${"日志 log ".repeat(6)}.`).join("\n");
+    const log = Array.from({ length: 20_000 }, (_, line) => `${line}\t${"a log row ".repeat(6)}.`).join("\n");
     await posy.type("read this:");
     posy.paste(log);
     await posy.drafts("read this:[paste #1 +20000 lines]");

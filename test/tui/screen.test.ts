@@ -11,7 +11,7 @@ describe("the conversation", () => {
     const text = "# Plan\n\nUse **bold** and `code`.\n\n```js\nconst a = 1;\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n";
     const posy = await (await desk(inTurn({ hang: true, text }))).open();
     await posy.say("make a plan");
-    await posy.shows(/● Plan\n\n +Use bold and code\.\n\n +const a = 1;\n\n +┌[^]*│ 1 │ 2 │[^]*thinking/);
+    await posy.shows(/● Plan\n\n +Use bold and code\.\n\n +const a = 1;\n\n +┌[\s\S]*│ 1 │ 2 │[\s\S]*thinking/);
     posy.press(KEY.esc);
     await posy.shows("■ cut off");
   });
@@ -21,7 +21,7 @@ describe("the conversation", () => {
     box.write("a.txt", "one\ntwo\n");
     const posy = await box.open({ rows: 50, flags: ["--approve", "all", "--context-window", "128000"] });
     await posy.say("translate the file");
-    await posy.shows(/Edit a\.txt +\+1 −1\n +1 +one\n +2 - two\n +2 \+ 二[^]*17 more lines[^]*main finished/);
+    await posy.shows(/Edit a\.txt +\+1 −1\n +1 +one\n +2 - two\n +2 \+ 二[\s\S]*17 more lines[\s\S]*main finished/);
     expect(posy.text).toMatch(/\d+% context · 13\.0k tokens/);
     expect(posy.text).not.toContain("│ 101");
     posy.press(KEY.ctrl("o"));
@@ -37,7 +37,10 @@ describe("the conversation", () => {
   });
 
   it("scrolls back to its start, stays put under new output, and can be searched", async () => {
-    const steps = Array.from({ length: 40 }, (_, step) => ({ text: `Step ${step}.`, calls: [{ tool: "read", args: { path: "none" } }] }));
+    const steps = Array.from({ length: 40 }, (_, step) => ({
+      text: `Step ${step}.`,
+      calls: [{ tool: "read", args: { path: "none" } }],
+    }));
     const { posy } = await atWork({ rows: 24 }, inTurn(...steps, bash(SLOW)));
     const top = () => posy.lines.slice(0, 12).join("\n");
     for (let seen = top(); !posy.text.includes("✿ Posy"); seen = top()) {
@@ -45,7 +48,7 @@ describe("the conversation", () => {
       await posy.until(() => top() !== seen);
     }
     await posy.type("still here");
-    expect(posy.text).toMatch(/build the project[^]*Step 0\./);
+    expect(posy.text).toMatch(/build the project[\s\S]*Step 0\./);
     posy.press(KEY.ctrlEnd);
     await posy.shows("│ tick-");
     posy.press(KEY.ctrl("r"), "Step 2.");
@@ -53,10 +56,14 @@ describe("the conversation", () => {
   });
 
   it("lets no escape sequence through, from a model, a tool, a file, a paste or a folder's name", async () => {
-    const evil = "<\x1b]0;EVIL\x07\x1b]52;c;EVIL\x1b\\\x1b[5m\x1b[?1049l\x9b5m\x1bc\x1b_pi:c\x07\x1bPEVIL\x1b\\\x08\x0e>";
+    const evil =
+      "<\x1b]0;EVIL\x07\x1b]52;c;EVIL\x1b\\\x1b[5m\x1b[?1049l\x9b5m\x1bc\x1b_pi:c\x07\x1bPEVIL\x1b\\\x08\x0e>";
     const entities = "&#27;[5m &#x1b;]0;EVIL&#7; [link](http://a/&#27;[5m) &#155;5m";
     const write = { tool: "write", args: { path: `b${evil.replace("\\", "")}`, content: evil } };
-    const script = inTurn({ text: evil + entities, calls: [write] }, bash(`cat evil # ${evil}`), { status: 400, message: evil });
+    const script = inTurn({ text: evil + entities, calls: [write] }, bash(`cat evil # ${evil}`), {
+      status: 400,
+      message: evil,
+    });
     const box = await desk(script);
     box.write("evil", evil);
     box.write(`ev${evil}`);
@@ -68,7 +75,18 @@ describe("the conversation", () => {
     for (const command of ["!cat evil", "/diff", "/status"]) await posy.say(command);
     await posy.type("@ev");
     await posy.shows("→ evil");
-    for (const sequence of ["\x1b]0;EVIL", "\x1b]52", "\x1b[5m", "\x1b[?1049l", "\x9b", "\x1bc", "\x1bP", "\x1b_", "\x08", "\x0e"])
+    for (const sequence of [
+      "\x1b]0;EVIL",
+      "\x1b]52",
+      "\x1b[5m",
+      "\x1b[?1049l",
+      "\x9b",
+      "\x1bc",
+      "\x1bP",
+      "\x1b_",
+      "\x08",
+      "\x0e",
+    ])
       expect(posy.written).not.toContain(sequence);
     expect(posy.bells).toBe(0);
   });
@@ -82,7 +100,10 @@ describe("the conversation", () => {
   });
 
   it("has no colour under NO_COLOR, and leaves the mouse alone if told to", async () => {
-    const script = inTurn({ text: "`code`\n```js\nlet a = 'b'\n```" , calls: [{ tool: "write", args: { path: "a", content: "b" } }] }, bash(SLOW));
+    const script = inTurn(
+      { text: "`code`\n```js\nlet a = 'b'\n```", calls: [{ tool: "write", args: { path: "a", content: "b" } }] },
+      bash(SLOW),
+    );
     const { posy } = await atWork({ env: { NO_COLOR: "1" }, settings: { mouse: false } }, script);
     await posy.say("how far along is it?");
     await posy.say("/help");
@@ -93,11 +114,21 @@ describe("the conversation", () => {
 
   it("wraps Chinese at 60 columns with nothing lost, and again at each new size", async () => {
     const text = "先改舍入再跑一遍测试，然后把结果写进更新日志里面。".repeat(4);
-    const { posy } = await atWork({ columns: 60 }, inTurn({ text, calls: [{ tool: "bash", args: { command: SLOW } }] }));
-    for (const [columns, rows] of [[60, 36], [120, 30], [8, 3], [41, 40]]) {
+    const { posy } = await atWork(
+      { columns: 60 },
+      inTurn({ text, calls: [{ tool: "bash", args: { command: SLOW } }] }),
+    );
+    for (const [columns, rows] of [
+      [60, 36],
+      [120, 30],
+      [8, 3],
+      [41, 40],
+    ]) {
       posy.resize(columns, rows);
       if (columns < 20) continue;
-      await posy.until(() => posy.lines[rows - 3] === "─".repeat(columns) && posy.text.replace(/\s/g, "").includes(text));
+      await posy.until(
+        () => posy.lines[rows - 3] === "─".repeat(columns) && posy.text.replace(/\s/g, "").includes(text),
+      );
       await posy.shows(/ [\d.]+ s\n─/);
     }
   });
@@ -122,7 +153,11 @@ describe("the terminal is restored", () => {
     posy.press("stty -a | grep -cE -e '-(icanon|echo) ' | sed s/^/raw=/\r");
     await posy.shows("raw=0");
     expect(posy.emulator.buffer.active.type).toBe("normal");
-    expect(posy.emulator.modes).toMatchObject({ bracketedPasteMode: false, mouseTrackingMode: "none", wraparoundMode: true });
+    expect(posy.emulator.modes).toMatchObject({
+      bracketedPasteMode: false,
+      mouseTrackingMode: "none",
+      wraparoundMode: true,
+    });
     expect(posy.written.lastIndexOf("\x1b[?25h")).toBeGreaterThan(posy.written.lastIndexOf("\x1b[?25l"));
   }
 
@@ -132,7 +167,7 @@ describe("the terminal is restored", () => {
     await posy.shows("Work is running");
     posy.press(KEY.ctrl("d"));
     await expectRestored(posy);
-    expect(posy.text).toMatch(/build the project[^]*To come back: posy --room work-/);
+    expect(posy.text).toMatch(/build the project[\s\S]*To come back: posy --room work-/);
     expect(isAlive(command)).toBe(false);
   });
 

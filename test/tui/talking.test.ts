@@ -7,9 +7,9 @@ describe("talking over the work", () => {
   it("hints at what Enter would do, and shows each receipt as it changes", async () => {
     const { box, posy, pid } = await atWork();
     await posy.say("how far along is it?");
-    await posy.shows(/how far along is it\? +status → reception\n +┃ main: running .*\n +┃ tick-/);
+    await posy.shows(/how far along is it\? +status → reception\n +┃ main: running [\s\S]*┃ tick-/);
 
-    await posy.type("also update the README");
+    await posy.type("also mention the size in the README");
     await posy.shows("⏎ supplement: main reads it after this step");
     posy.press(KEY.enter);
     await posy.shows("supplement → main · unread");
@@ -18,7 +18,7 @@ describe("talking over the work", () => {
     await posy.type("no, don't run that, run pnpm build instead");
     await posy.shows("⏎ redirect: main drops this step");
     posy.press(KEY.enter);
-    await posy.shows(/supplement → main · read[^]*redirect → main · read[^]*main finished/);
+    await posy.shows(/supplement → main · read[\s\S]*redirect → main · read[\s\S]*main finished/);
     await box.heard("pnpm build");
     expect(posy.text).toContain("interrupted");
     expect(isAlive(pid)).toBe(false);
@@ -27,7 +27,7 @@ describe("talking over the work", () => {
   it("follows the user into Chinese", async () => {
     const { posy, pid } = await atWork();
     await posy.say("跑到哪了？");
-    await posy.shows(/旁问 → 接待[^]*随时插话/);
+    await posy.shows(/旁问 → 接待[\s\S]*随时插话/);
     await posy.say("停下！");
     await posy.shows("已停止");
     await until(() => !isAlive(pid));
@@ -48,14 +48,14 @@ describe("talking over the work", () => {
     await posy.say("what does the --frozen-lockfile flag mean?");
     await posy.shows("┃ Reception's answer.");
     box.write("end");
-    await posy.shows(/point 79[^]*frozen-lockfile flag mean\?\n +┃ Reception's answer/);
+    await posy.shows(/point 79[\s\S]*frozen-lockfile flag mean\?\n +┃ Reception's answer/);
   });
 
   it("shows an executor's question once, and takes the next remark for its answer", async () => {
     const box = await desk(inTurn({ calls: [{ tool: "ask_user", args: { question: "Tabs or spaces?" } }] }));
     const posy = await box.open();
     await posy.say("format the code");
-    await posy.shows(/\? Tabs or spaces\?[^]*Type your answer/);
+    await posy.shows(/\? Tabs or spaces\?[\s\S]*Type your answer/);
     await posy.say("no tabs");
     await posy.shows("answer → main · read");
   });
@@ -71,7 +71,7 @@ describe("keys that bypass triage", () => {
     await posy.shows("for afterwards → main · unread");
     expect(isAlive(pid)).toBe(true);
     box.write("end");
-    await posy.shows(/Done\.[^]*main takes up: stop using var/);
+    await posy.shows(/Done\.[\s\S]*main takes up: stop using var/);
   });
 
   it("Ctrl+S sends the draft now, and the command lives on", async () => {
@@ -101,16 +101,16 @@ describe("keys that bypass triage", () => {
 
   it("Ctrl+T overrules the last verdict", async () => {
     const { box, posy, pid } = await atWork();
-    await posy.say("also update the README");
+    await posy.say("also mention the size in the README");
     await posy.shows("ctrl+t change to redirect");
     posy.press(KEY.ctrl("t"));
-    await box.heard("also update the README");
+    await box.heard("also mention the size in the README");
     expect(isAlive(pid)).toBe(false);
   });
 
   it("Alt+T overrules it with any kind", async () => {
     const { posy } = await atWork();
-    await posy.say("also update the README");
+    await posy.say("also mention the size in the README");
     posy.press(KEY.alt("t"));
     await posy.choose("for afterwards");
     await posy.shows("for afterwards → main · unread");
@@ -164,10 +164,10 @@ describe("keys that bypass triage", () => {
 describe("Esc", () => {
   it("stops the turn, keeps the task, and harms neither the pending correction nor the draft", async () => {
     const { box, posy, pid } = await atWork();
-    await posy.say("also update the README");
+    await posy.say("also mention the size in the README");
     await posy.type("half a thought");
     posy.press(KEY.esc);
-    await posy.drafts("also update the README\nhalf a thought");
+    await posy.drafts("also mention the size in the README\nhalf a thought");
     await posy.shows("stopped");
     await until(() => !isAlive(pid));
     posy.press(KEY.ctrl("c"));
@@ -178,9 +178,9 @@ describe("Esc", () => {
 
   it("leaves unread remarks queued if the setting says so", async () => {
     const { posy } = await atWork({ settings: { escKeepsQueue: true } });
-    await posy.say("also update the README");
+    await posy.say("also mention the size in the README");
     posy.press(KEY.esc);
-    await posy.shows(/stopped[^]*1 unread/);
+    await posy.shows(/stopped[\s\S]*1 unread/);
     expect(posy.draft).not.toContain("README");
   });
 });

@@ -1,4 +1,5 @@
 import { configure, type Flags } from "../configuration.ts";
+import { DEMO_SCRIPT } from "../demo/script.ts";
 import { hasTerminal, onScreen } from "../terminal/screen.ts";
 
 export async function runDemo(flags: Flags): Promise<void> {
@@ -11,5 +12,8 @@ export async function runDemo(flags: Flags): Promise<void> {
 
   const { withPracticeRoom } = await import("../demo/room.ts");
   const { playScriptedUser } = await import("../demo/scripted-user.ts");
-  await withPracticeRoom(flags, {}, ({ room }) => playScriptedUser(room, process.stdout));
+  await withPracticeRoom(flags, {}, async ({ room }) => {
+    await playScriptedUser(room, process.stdout);
+    console.log(`\n${DEMO_SCRIPT[room.snapshot().state.settings.language].toDraw(room.name)}`);
+  });
 }

@@ -1,5 +1,9 @@
-import { Conversation, type LocalCommand, type Screen } from "../../surfaces/tui/index.ts";
-import type { Flags } from "../session.ts";
+import { join } from "node:path";
+import { Conversation, type Screen } from "../../surfaces/tui/index.ts";
+import { clean } from "../../surfaces/tui/text.ts";
+import { roomDir } from "../home.ts";
+import type { Flags, Session } from "../session.ts";
+import { timelineCommand } from "../terminal/commands.ts";
 import { APP_WORDS, helpFor } from "../terminal/words.ts";
 import { coach } from "./coach.ts";
 import { withPracticeRoom } from "./room.ts";
@@ -7,22 +11,30 @@ import { DEMO_SCRIPT } from "./script.ts";
 
 /** The practice room on the screen. Resolves with true if the user leaves it to set up a model. */
 export function showDemo(screen: Screen, flags: Flags): Promise<boolean> {
-  return withPracticeRoom(
-    flags,
-    { warn: (message) => screen.print(message) },
-    async ({ room, history, configuration }) => {
-      let wantsModel = false;
-      const setUp = (): void => {
-        wantsModel = true;
-        screen.leave();
-      };
-      const commands: LocalCommand[] = [{ name: "setup", help: helpFor("setup"), run: setUp }];
-      await new Conversation(screen, {
-        ...configuration.settings,
-        ...{ room, history, commands, coach },
-        introduction: (language) => [DEMO_SCRIPT[language].intro, APP_WORDS[language].howToSetUp],
-      }).ended;
-      return wantsModel;
-    },
-  );
+  return withPracticeRoom(flags, { warn: (message) => screen.print(message) }, async (session) => {
+    const { room, history, configuration } = session;
+    let wantsModel = false;
+    const setUp = (): void => {
+      wantsModel = true;
+      screen.leave();
+    };
+    await new Conversation(screen, {
+      ...configuration.settings,
+      ...{ room, history, coach },
+      commands: [{ name: "setup", help: helpFor("setup"), run: setUp }, timelineCommand(room.name)],
+      introduction: (language) => [DEMO_SCRIPT[language].intro, APP_WORDS[language].howToSetUp],
+    }).ended;
+    screen.parting = wantsModel ? [] : await closingTimeline(screen, session);
+    return wantsModel;
+  });
+}
+
+async function closingTimeline(screen: Screen, { room, configuration }: Session): Promise<string[]> {
+  if (room.snapshot().state.counts.turns === 0) return [];
+  await room.close();
+  const { timelineDrawing } = await import("../terminal/timeline.ts");
+  const { writeTimeline } = await import("../commands/timeline.ts");
+  const path = await writeTimeline(room.name, join(roomDir(configuration.home, room.name), "timeline.html"));
+  const drawing = timelineDrawing(room.name)(screen.tui.terminal.columns);
+  return [...drawing, "", ` ${clean(APP_WORDS[screen.language].timelineAt(path))}`];
 }

@@ -75,7 +75,7 @@ function nextMove({ messages, tools }: ModelRequest): Move {
 
   const job =
     /job (\w+)\.? (It )?is still running/i.exec(result.text)?.[1] ?? (result.failed ? last.args.job : undefined);
-  if (job !== undefined && told("broke in"))
+  if (last.tool === "job_wait" && job !== undefined && told("broke in"))
     return step("Ending the job.", "先结束后台任务。", { tool: "job_kill", args: { job } });
   if (job !== undefined && !result.failed)
     return step("The command goes on.", "命令照常在跑。", { tool: "job_wait", args: { job, seconds: 600 } });

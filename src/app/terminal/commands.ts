@@ -7,7 +7,7 @@ import { helpFor } from "./words.ts";
 
 /** The commands that need more than the room: other rooms, the settings and the disk. */
 export function commandsFor(session: Session, goTo: (destination: Destination) => void): LocalCommand[] {
-  const { room, configuration } = session;
+  const { room, configuration, skills } = session;
   const startAnew = async (name: string, ui: Ui): Promise<void> => {
     if (await mayLeave(ui, room)) goTo({ room: name || undefined });
   };
@@ -30,5 +30,18 @@ export function commandsFor(session: Session, goTo: (destination: Destination) =
     { name: "new", aliases: ["clear"], args: "[NAME]", help: helpFor("new"), run: startAnew },
     { name: "rooms", aliases: ["resume"], help: helpFor("rooms"), run: resume },
     { name: "setup", aliases: ["login"], help: helpFor("setup"), run: setUp },
+    timelineCommand(room.name),
+    ...skills
+      .filter(({ name }) => !Object.hasOwn(SLASH_COMMANDS, name))
+      .map(({ name, description }) => ({ name, help: { en: description, zh: description } })),
   ];
+}
+
+export function timelineCommand(room: string): LocalCommand {
+  return {
+    name: "timeline",
+    args: "[FILE]",
+    help: helpFor("timeline"),
+    run: async (file, ui) => (await import("./timeline.ts")).showTimeline(ui, room, file),
+  };
 }

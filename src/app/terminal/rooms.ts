@@ -2,7 +2,8 @@ import { messageOf, UserError } from "../../protocol/errors.ts";
 import { Conversation, type Screen } from "../../surfaces/tui/index.ts";
 import { dim } from "../../surfaces/tui/theme.ts";
 import { type Configuration, configure, type Flags } from "../configuration.ts";
-import { modelsOf, type Session, withRoom } from "../session.ts";
+import { webCommand } from "../host-share.ts";
+import { modelsOf, needsModel, type Session, withRoom } from "../session.ts";
 import { userTriage } from "../triage.ts";
 import { commandsFor } from "./commands.ts";
 import { keepHistory } from "./history.ts";
@@ -21,7 +22,7 @@ const NO_MODEL_FLAGS: Flags = {
 };
 
 export async function isSetUp(configuration: Configuration): Promise<boolean> {
-  return (configuration.settings.executor ?? "posy") !== "posy" || (await modelsOf(configuration)) !== undefined;
+  return !needsModel(configuration) || (await modelsOf(configuration)) !== undefined;
 }
 
 /** One room after another on the screen, until the user leaves. */
@@ -87,7 +88,9 @@ async function showRoom(screen: Screen, session: Session): Promise<Destination |
     screen.leave();
   });
   keepHistory(configuration, room, (text) => screen.prompt.addToHistory(text));
-  await new Conversation(screen, { ...configuration.settings, room, history, commands }).ended;
+  const web = webCommand(room, configuration.home);
+  await new Conversation(screen, { ...configuration.settings, room, history, commands: [...commands, web] }).ended;
+  await web.close();
   if (screen.parting.length > 0) screen.parting.push(dim(` ${APP_WORDS[screen.language].toResume(room.name)}`));
   return next;
 }

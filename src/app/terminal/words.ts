@@ -7,6 +7,7 @@ const en = {
     new: "start a new room",
     rooms: "resume another room",
     setup: "add a key or a server",
+    timeline: "draw what happened when, or write it to a file",
   },
   setUp: {
     firstTitle: "Posy needs a model to work with.",
@@ -50,6 +51,7 @@ const en = {
     yes: "Trust them",
   },
   leaving: { title: "Work is running, and leaving this room ends it.", no: "Stay", yes: "End it and go" },
+  timelineAt: (path: string): string => `The timeline is in ${path}`,
   resume: "Resume a room",
   noRooms: "There is no other room to resume.",
   newInstead: "This is a new room.",
@@ -61,6 +63,7 @@ const zh: typeof en = {
     new: "开一个新房间",
     rooms: "回到别的房间",
     setup: "添加密钥或服务器",
+    timeline: "画出时间线，或写入文件",
   },
   setUp: {
     firstTitle: "Posy 需要一个模型才能干活。",
@@ -101,6 +104,7 @@ const zh: typeof en = {
     yes: "信任",
   },
   leaving: { title: "还有活在跑，离开这个房间会结束它。", no: "留下", yes: "结束并离开" },
+  timelineAt: (path) => `时间线已写入 ${path}`,
   resume: "回到哪个房间？",
   noRooms: "没有别的房间。",
   newInstead: "这是一个新房间。",

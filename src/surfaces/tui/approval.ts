@@ -4,6 +4,7 @@ import { awaitedApprovals, titleOf } from "../../state/queries.ts";
 import type { Room } from "../../state/room.ts";
 import type { Call } from "../../state/room-state.ts";
 import { rowsOf } from "../../views/diff.ts";
+import { reasonOf } from "../../views/words.ts";
 import { spelledOut } from "../printable.ts";
 import { drawDiff } from "./diff.ts";
 import { Gate } from "./gate.ts";
@@ -58,9 +59,10 @@ export class ApprovalCard {
     if (!call) return [];
     this.#gate.shown();
 
-    const { words, keys } = this.#screen;
+    const { words, keys, language } = this.#screen;
     const inner = width - 4;
-    const { reason = "", grants = [] } = call.traits?.consent ?? {};
+    const { consent } = call.traits ?? {};
+    const [reason, grants] = consent ? [reasonOf(consent, language), consent.grants] : ["", []];
     const live = this.#gate.isOpen;
     const labels = { allow: words.approval.once, always: words.approval.always(grants), deny: words.approval.deny };
     const options = answersFor(call).flatMap((answer, index) => {

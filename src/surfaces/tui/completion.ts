@@ -10,6 +10,7 @@ import {
   type Editor,
   fuzzyFilter,
 } from "./kit.ts";
+import { clean, oneLine } from "./text.ts";
 import type { LocalCommand } from "./ui.ts";
 import { TUI_WORDS } from "./words.ts";
 
@@ -26,7 +27,11 @@ export interface CommandHelp {
 }
 
 export function commandHelp(local: LocalCommand[], language: Language): CommandHelp[] {
-  const own = local.map(({ name, args = "", help }) => ({ name, args, help: help[language] }));
+  const own = local.map(({ name, args = "", help }) => ({
+    name: clean(name),
+    args,
+    help: oneLine(help[language], 200),
+  }));
   const rooms = Object.entries(SLASH_COMMANDS).map(([name, form]) => ({ name, args: form.args, help: form[language] }));
   return [...own, ...rooms.filter(({ name }) => !own.some((command) => command.name === name))];
 }
@@ -59,7 +64,7 @@ export class Completion implements AutocompleteProvider {
     const command = commandHelp(this.#commands, settings.language).find((known) => known.name === name);
 
     let items: AutocompleteItem[] = [];
-    if (isFirstWord && /^\/[a-z]*$/.test(prefix)) items = this.#commandsLike(prefix, settings.language);
+    if (isFirstWord && /^\/[^/]*$/.test(prefix)) items = this.#commandsLike(prefix, settings.language);
     else if (prefix.startsWith("@")) {
       const names = isFirstWord ? [...executors.keys()].map((executor) => `@${executor}`) : [];
       const description = TUI_WORDS[settings.language].executor;

@@ -94,7 +94,8 @@ export class Controls {
   }
 
   #localCommand({ text, pasted }: Draft): LocalCommand | undefined {
-    const [whole, name] = (!pasted && /^\/([a-z]+)(?:\s+|$)/.exec(text)) || [];
+    if (pasted?.some((paste) => text.startsWith(paste))) return undefined;
+    const [whole, name] = /^\/(\S+)\s*/.exec(text) ?? [];
     return this.#commands.find(
       (command) =>
         [command.name, ...(command.aliases ?? [])].includes(name ?? "") && (!command.bareOnly || whole === text),
@@ -198,8 +199,8 @@ export class Controls {
   submit(draft: Outgoing, how?: Pick<CommandOf<"say">, "as" | "now">): void {
     if (draft.text === "") return;
     const local = this.#localCommand(draft);
-    if (local) this.#attempt(async () => local.run(draft.text.replace(/^\S+\s*/, ""), this.#screen));
-    else this.remarks.say(draft, how);
+    if (local?.run) this.#attempt(async () => local.run?.(draft.text.replace(/^\S+\s*/, ""), this.#screen));
+    else this.remarks.say(draft, local ? { as: { kind: "delegate" } } : how);
     this.#screen.prompt.addToHistory(draft.text);
     this.#around.said();
   }

@@ -10,7 +10,10 @@ const LONGEST_LINE = 500;
 function tokens(comment: string): RegExp {
   const strings = String.raw`"(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'|\x60[^\x60]*\x60`;
   const words = KEYWORDS.replaceAll(" ", "|");
-  return new RegExp(String.raw`((?<!\S)${comment}.*)|(${strings})|(\b\d[\d._]*\b)|(?<![.\w-])(?:${words})(?![\w-])`, "g");
+  return new RegExp(
+    String.raw`((?<!\S)${comment}.*)|(${strings})|(\b\d[\d._]*\b)|(?<![.\w-])(?:${words})(?![\w-])`,
+    "g",
+  );
 }
 const [SLASHED, HASHED] = [tokens("//"), tokens("#")];
 
@@ -21,6 +24,8 @@ export function highlight(text: string, language = ""): string[] {
   const tint = (line: string): string =>
     line.length > LONGEST_LINE
       ? line
-      : line.replace(pattern, (token, comment, string, number) => (comment ? dim : string ? good : number ? warn : code)(token));
+      : line.replace(pattern, (token, comment, string, number) =>
+          (comment ? dim : string ? good : number ? warn : code)(token),
+        );
   return text.split("\n").map(name === "diff" ? drawDiffLine : PROSE.test(name) ? plain : tint);
 }

@@ -19,7 +19,9 @@ interface Drawn {
 /** A question is on the screen once, and the strip says that it waits. */
 function goesWithoutSaying(item: Item, previous?: Item): boolean {
   if (item.kind === "call") return item.title === "Ask the user" && item.state !== "failed";
-  return item.kind === "note" && item.about === "needs-you" && previous?.kind === "note" && previous.about === "question";
+  return (
+    item.kind === "note" && item.about === "needs-you" && previous?.kind === "note" && previous.about === "question"
+  );
 }
 
 /**
@@ -113,7 +115,9 @@ export class Log implements Component {
     if (drawn?.key !== key) {
       const markdowns = drawn?.markdowns ?? [];
       const previous = this.#transcript.items[item.index - 1];
-      const lines = goesWithoutSaying(item, previous) ? [] : drawItem(item, this.#pen(width, markdowns)).map((line) => ` ${line}`);
+      const lines = goesWithoutSaying(item, previous)
+        ? []
+        : drawItem(item, this.#pen(width, markdowns)).map((line) => ` ${line}`);
       const before = previous?.kind;
       const joins = lines.length === 0 || (item.kind === "call" && (before === "call" || before === "prose"));
       drawn = { key, markdowns, lines: joins ? lines : ["", ...lines] };

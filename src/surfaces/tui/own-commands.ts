@@ -10,10 +10,10 @@ import type { LocalCommand } from "./ui.ts";
 
 /** The caller's commands, among those that the terminal has for any room. */
 export function withOwnCommands(given: LocalCommand[], screen: Screen, room: Room): LocalCommand[] {
-  const copy = (): void => {
+  const copy = (what: string): void => {
     const { executors, lastOrder } = room.snapshot().state;
     const executor = executors.get(lastOrder?.executor ?? MAIN);
-    const text = printable(executor ? lastWords(executor) : "");
+    const text = printable((what === "link" ? screen.link : executor && lastWords(executor)) ?? "");
     if (text !== "") screen.tui.terminal.write(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
     screen.print(text === "" ? screen.words.nothingToCopy : screen.words.copied);
   };
@@ -28,7 +28,7 @@ export function withOwnCommands(given: LocalCommand[], screen: Screen, room: Roo
 
   const commands: LocalCommand[] = [
     { name: "help", help: { en: "keys and commands", zh: "按键和命令" }, run: () => showHelp(screen, commands) },
-    ...given,
+    ...given.filter(({ run }) => run),
     {
       name: "effort",
       args: SLASH_COMMANDS.effort.args,
@@ -36,8 +36,15 @@ export function withOwnCommands(given: LocalCommand[], screen: Screen, room: Roo
       bareOnly: true,
       run: chooseEffort,
     },
-    { name: "copy", help: { en: "copy the executor's last answer", zh: "复制执行者的上一条回答" }, run: copy },
+    {
+      name: "copy",
+      args: "[link]",
+      help: { en: "copy the executor's last answer", zh: "复制执行者的上一条回答" },
+      run: copy,
+    },
     { name: "quit", aliases: ["exit"], help: { en: "leave Posy", zh: "退出 Posy" }, run: () => screen.leave() },
+    // A skill comes last, so that it cannot take a command's name.
+    ...given.filter(({ run }) => !run),
   ];
   return commands;
 }

@@ -45,6 +45,8 @@ export class Screen implements Ui {
   readonly lobby = new Lobby(this);
   /** Lines to leave in the terminal's scrollback. */
   parting: string[] = [];
+  /** The last address that was printed. It may have been wrapped, which spoils it for the mouse. */
+  link: string | undefined;
   readonly #forgetExits = onEveryExit(() => this.close());
   #language: Language;
   #tenant: Tenant | undefined;
@@ -101,7 +103,10 @@ export class Screen implements Ui {
     this.#layOut();
   }
 
-  print(text: string): void {
+  print(note: string): void {
+    const link = /^https?:\/\/\S+/.exec(note)?.[0];
+    this.link = link ?? this.link;
+    const text = link ? `${note}\n${this.words.copyLink}` : note;
     if (this.#tenant) this.#tenant.print(text);
     else this.lobby.notes.push(text);
     this.tui.requestRender();
@@ -129,10 +134,6 @@ export class Screen implements Ui {
     });
     if (!outcome) controller.abort();
     return outcome?.[0];
-  }
-
-  view(build: (close: () => void, redraw: () => void) => Component): Promise<void> {
-    return this.#stage<void>("view", ({ close, redraw }) => build(() => close(), redraw));
   }
 
   page(draw: (width: number) => string[]): Promise<void> {

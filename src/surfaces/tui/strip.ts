@@ -36,7 +36,9 @@ export function drawStrip(snapshot: Snapshot, keys: Keys, inSight: RemarkId[], w
   // Its card says so already.
   const isOnCard = ({ step, jobs }: Activity): boolean => step !== undefined && step.id === carded && jobs.length === 0;
   const carded = awaitedApprovals(snapshot.state)[0]?.id;
-  const work = taskTree(snapshot).filter((node) => !isOnCard(node)).flatMap((node) => drawNode(node, " ", snapshot.now, VIEW_WORDS[language], width - 1));
+  const work = taskTree(snapshot)
+    .filter((node) => !isOnCard(node))
+    .flatMap((node) => drawNode(node, " ", snapshot.now, VIEW_WORDS[language], width - 1));
   const unread = unreadRemarks(snapshot.state);
   // A remark that stands just above the strip is not shown twice.
   const queue = (unread.every(({ id }) => inSight.includes(id)) ? [] : unread)

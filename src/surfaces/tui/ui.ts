@@ -1,5 +1,4 @@
 import type { Language } from "../../protocol/settings.ts";
-import type { Component } from "./kit.ts";
 
 export interface Choice<Value> {
   value: Value;
@@ -29,14 +28,13 @@ export interface Ui {
   readonly language: Language;
   /** The user has typed something that no room has yet. */
   readonly isDrafting: boolean;
-  rows(): number;
   /** Adds a note to the conversation. It is not stored. */
   print(text: string): void;
   pick<Value>(heading: PickHeading<Value>, choices: Choice<Value>[]): Promise<Value | undefined>;
   ask(heading: Heading & { secret?: boolean; initial?: string }): Promise<string | undefined>;
   wait<Result>(title: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined>;
-  /** Gives a component the whole screen and every key, until it calls `close`. */
-  view(build: (close: () => void, redraw: () => void) => Component): Promise<void>;
+  /** Gives the whole screen to lines that are safe already, until the user closes it. */
+  page(draw: (width: number) => string[]): Promise<void>;
   /** Ends the conversation on this screen. */
   leave(): void;
 }
@@ -50,5 +48,6 @@ export interface LocalCommand {
   help: Record<Language, string>;
   /** It only gives a screen to the room's command of that name: with arguments, the words go to the room. */
   bareOnly?: boolean;
-  run(rest: string, ui: Ui): void | Promise<void>;
+  /** Without it, the words go to an executor as a task: that is how a skill is called. */
+  run?(rest: string, ui: Ui): void | Promise<void>;
 }

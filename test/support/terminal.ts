@@ -96,8 +96,10 @@ export class TerminalWindow {
     );
   }
 
-  onOutput(listener: (data: string) => void): void {
+  /** Returns the function that ends the listening. */
+  onOutput(listener: (data: string) => void): () => void {
     this.#relay.stdout?.setEncoding("utf8").on("data", listener);
+    return () => this.#relay.stdout?.off("data", listener);
   }
 
   get lines(): string[] {
@@ -132,10 +134,7 @@ export class TerminalWindow {
 
   until(isSo: () => boolean, what = `meet ${isSo}`): Promise<void> {
     return new Promise((resolve, reject) => {
-      const limit = setTimeout(
-        () => reject(new Error(`The screen did not ${what}:\n${this.text}`)),
-        Number(process.env.WAIT ?? 30_000),
-      );
+      const limit = setTimeout(() => reject(new Error(`The screen did not ${what}:\n${this.text}`)), 30_000);
       const check = (): void => {
         // A frame may arrive in pieces.
         if (this.#inFrame || !isSo()) return;

@@ -1,4 +1,5 @@
 import { messageOf, UserError } from "../../protocol/errors.ts";
+import { ROLES, type Role } from "../../protocol/settings.ts";
 import { Conversation, type Screen } from "../../surfaces/tui/index.ts";
 import { dim } from "../../surfaces/tui/theme.ts";
 import { type Configuration, configure, type Flags } from "../configuration.ts";
@@ -37,6 +38,8 @@ export async function showRooms(screen: Screen, given: TalkFlags, { setUp = fals
   let flags: Flags | undefined = { ...given, continue: false, room: chosen };
   /** The room to go back to if the next will not open. */
   let last: Flags | undefined;
+  /** A model that has just been set up wins over the one that the room remembers. */
+  let named: Role[] | undefined;
   while (flags) {
     const opening: Flags = flags;
     try {
@@ -51,9 +54,10 @@ export async function showRooms(screen: Screen, given: TalkFlags, { setUp = fals
         flags = (await firstRun(screen, configuration)) ? { ...opening, ...NO_MODEL_FLAGS } : undefined;
         continue;
       }
-      flags = await withRoom(opening, { triage, warn }, async (session) => {
+      flags = await withRoom(opening, { triage, warn, ...(named && { named }) }, async (session) => {
         last = { ...opening, room: session.room.name };
         const next = await showRoom(screen, session);
+        named = next?.newModel ? [...ROLES] : undefined;
         return next && { ...opening, ...(next.newModel && NO_MODEL_FLAGS), room: next.room };
       });
     } catch (error) {

@@ -3,7 +3,7 @@ import { REDACTED_KEY } from "../protocol/tool.ts";
 /** Anything shorter is a placeholder for a local server, such as "ollama", and hiding it would mangle ordinary text. */
 const SHORTEST_KEY = 12;
 /** Posy's own tokens, which a pasted link or a log could bring in. */
-const WEB_TOKEN = /posy-(?:room|notice)-[\w-]{43}/g;
+const WEB_TOKEN = /posy-(?:room|notice)-[\w-]{27,}/g;
 
 /** Returns the data itself if it holds no key, and otherwise a copy without them. */
 export function redact<Data>(data: Data, keys: string[]): Data {

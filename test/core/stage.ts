@@ -85,7 +85,10 @@ function lineOf(event: JournalEvent) {
     )
   )
     return undefined;
-  const { type, executor, step, entry, entries, title, outcome, cause, latch, text } = event as Record<string, never>;
+  const { type, executor, step, entry, entries, title, outcome, cause, latch, text } = event as unknown as Record<
+    string,
+    never
+  >;
   const about = entry as { id: string; timing: string } | undefined;
   const parts = [
     executor,

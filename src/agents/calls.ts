@@ -1,60 +1,35 @@
-import type { AgentCall, AgentContext, AgentReport } from "../protocol/agent.ts";
-import { clipMiddle } from "../protocol/text.ts";
-import { clean, endOf } from "../tools/output/clean.ts";
-import { type Throttle, throttle } from "../tools/output/throttle.ts";
-import type { ProcessEntry } from "../tools/process/table.ts";
-import { PrintedProgress } from "../tools/progress/printed.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AgentContext } from "../protocol/agent.ts";
 import type { CommandProcesses, Ended } from "./commands.ts";
 import { stillRuns } from "./failures.ts";
+import { type Call, OpenCall, type Outcome } from "./open-call.ts";
 
-const TAIL_LENGTH = 4000;
-const RESULT_LENGTH = 16_000;
-const OUTPUT_INTERVAL_MS = 50;
 const JOB_POLL_MS = 500;
-
-export interface Call extends AgentCall {
-  /** If it runs processes: the nearest thing to their command line that the agent has told. */
-  command?: string;
-}
+/** How long an agent gets to end a job that only it can reach. */
+const JOB_END_MS = 2500;
 
 export interface Ending {
   failed?: boolean;
-  /** In place of its output. */
   text?: string;
   diff?: string;
   /** The agent says that the command lives on. */
   background?: boolean;
 }
 
-interface Open {
-  /** The agent's id for it. `call` has the one that Posy knows, which differs if it was asked about twice. */
-  key: string;
-  call: Call;
-  state: "asking" | "running" | "job";
-  tail: string;
-  progress: PrintedProgress;
-  output: Throttle;
-  /** After a cancel, the agent has said that the call is over. */
-  confirmed?: boolean;
-  poll?: NodeJS.Timeout;
-}
-
-type Outcome = Extract<AgentReport, { type: "result" }>["outcome"];
-
 /** An agent's calls, whichever protocol tells of them. Each that starts gets its result, on every path. */
 export class Calls {
   readonly #context: AgentContext;
   readonly #processes: CommandProcesses;
   readonly #local: boolean;
-  readonly #open = new Map<string, Open>();
+  readonly #open = new Map<string, OpenCall>();
   /** Each answers one waiting `ask` with no. */
-  readonly #refusals = new Set<() => void>();
+  readonly #refusals: (() => void)[] = [];
   #cancelled = false;
 
   constructor(context: AgentContext, processes: CommandProcesses, local = false) {
-    this.#local = local;
     this.#context = context;
     this.#processes = processes;
+    this.#local = local;
   }
 
   get cancelled(): boolean {
@@ -71,57 +46,49 @@ export class Calls {
   }
 
   start(call: Call): void {
-    if (this.has(call.id)) return;
-    this.#add(call, "running");
-    this.#context.report({ type: "call", call: shown(call) });
+    if (!this.has(call.id)) this.#context.report({ type: "call", call: this.#add(call).call });
   }
 
   async ask(call: Call): Promise<boolean> {
     if (this.#cancelled) return false;
-    const begun = this.#open.get(call.id);
-    // As when a command has met its sandbox, and is to be run again outside it.
-    if (begun) this.#close(begun, "interrupted", { text: "It needs leave to go on." });
-    const open = this.#add(call, "asking", begun && `${begun.call.id}+`);
+    const open = this.#add(call);
+    open.state = "asking";
     const allowed = await new Promise<boolean>((resolve) => {
-      this.#refusals.add(() => resolve(false));
-      this.#context.ask(shown(open.call)).then(resolve, () => resolve(false));
+      this.#refusals.push(() => resolve(false));
+      this.#context.ask(open.call).then(resolve, () => resolve(false));
     });
     if (allowed) open.state = "running";
     else this.#forget(open);
     return allowed && !this.#cancelled;
   }
 
-  /** `whole` output stands in for all that came before. */
   output(id: string, text: string, whole: boolean): void {
     const open = this.#open.get(id);
     // What follows a cancel is the agent's note to its model, not the command's output.
-    if (!open || (this.#cancelled && open.state !== "job")) return;
-    const seenUpTo = whole && open.tail ? text.lastIndexOf(open.tail) : -1;
-    open.progress.read(seenUpTo < 0 ? text.slice(-TAIL_LENGTH) : text.slice(seenUpTo + open.tail.length));
-    open.tail = endOf(whole ? text : open.tail + text, TAIL_LENGTH);
-    open.output.poke();
+    if (!this.#cancelled || open?.state === "job") open?.print(text, whole);
   }
 
   finish(id: string, ending: Ending): void {
     const open = this.#open.get(id);
     if (!open) return;
-    const isCommand = open.call.command !== undefined && open.state === "running";
+    const isCommand = open.command !== undefined && open.state === "running";
     // Its result waits until its processes are known to be dead.
-    if (isCommand && this.#cancelled) open.confirmed = true;
-    else if (isCommand && ending.background && !ending.failed && this.#keepAsJob(open, !this.#local)) return;
-    else {
+    if (open.state === "dying" || (isCommand && this.#cancelled)) open.confirmed = true;
+    else if (!(isCommand && ending.background && !ending.failed && this.#keepAsJob(open, !this.#local))) {
       if (isCommand) this.#processes.spareDaemons();
       this.#close(open, ending.failed ? "failed" : "done", ending);
     }
   }
 
-  /** Call it before the agent is told, while the commands' processes still have their parents. */
+  /**
+   * Call it before the agent is told, while the commands' processes still have their parents. It returns a way to end
+   * those and any that the commands have started since.
+   */
   cancel(): () => Promise<Ended> {
     this.#cancelled = true;
-    for (const refuse of this.#refusals) refuse();
-    this.#refusals.clear();
-    const commands = (): string[] => this.#running().flatMap(({ call }) => call.command ?? []);
-    const seen: ProcessEntry[] = this.#processes.of(commands());
+    for (const refuse of this.#refusals.splice(0)) refuse();
+    const commands = (): string[] => this.#in("running").flatMap(({ command }) => command ?? []);
+    const seen = this.#processes.of(commands());
     return async () => {
       seen.push(...this.#processes.of(commands()));
       return { found: seen.length > 0, survivors: await this.#processes.end(seen) };
@@ -130,21 +97,26 @@ export class Calls {
 
   /** Settles the calls that the agent has left open. `ended` is what became of their processes, after a cancel. */
   endTurn(ended?: Ended): void {
-    for (const refuse of this.#refusals) refuse();
-    this.#refusals.clear();
-    for (const open of this.#running()) {
-      if (!ended && this.#keepAsJob(open, false)) continue;
-      this.#close(open, ended ? "interrupted" : "done", { text: ended && this.#leftBehind(open, ended) });
+    for (const refuse of this.#refusals.splice(0)) refuse();
+    for (const open of this.#in("running")) {
+      if (ended) this.#closeEnded(open, ended);
+      else if (!this.#keepAsJob(open, false)) this.#close(open, "done");
     }
   }
 
-  async endJob(id: string): Promise<void> {
-    const open = [...this.#open.values()].find(({ call }) => call.id === id);
-    if (!open) return;
-    // Or else the agent's own word of its death would be taken for a failure.
-    this.#forget(open);
+  /** `endAll` asks the agent to end all its jobs, which serves once no other is to live. */
+  async endJob(id: string, endAll?: () => void): Promise<void> {
+    const open = this.#open.get(id);
+    if (open?.state !== "job") return;
+    open.state = "dying";
+    clearInterval(open.poll);
+    const found = open.poll !== undefined;
     const survivors = await this.#processes.end(this.#processes.ofJob(id));
-    this.#close(open, "interrupted", { text: this.#leftBehind(open, { found: open.poll !== undefined, survivors }) });
+    if (!found && endAll && this.#in("job").length === 0) {
+      endAll();
+      for (let waited = 0; !open.confirmed && waited < JOB_END_MS; waited += 10) await sleep(10);
+    }
+    if (this.has(id)) this.#closeEnded(open, { found, survivors });
   }
 
   /** The agent is gone, and that is reported instead. */
@@ -152,61 +124,42 @@ export class Calls {
     for (const open of this.#open.values()) this.#forget(open);
   }
 
-  #running(): Open[] {
-    return [...this.#open.values()].filter(({ state }) => state === "running");
+  #in(state: OpenCall["state"]): OpenCall[] {
+    return [...this.#open.values()].filter((open) => open.state === state);
   }
 
-  #add(call: Call, state: Open["state"], id = call.id): Open {
-    const report = (): void =>
-      this.#context.report({ type: "output", id, tail: clean(open.tail), progress: open.progress.fraction });
-    const progress = new PrintedProgress(call.command ?? "");
-    const open: Open = {
-      key: call.id,
-      call: { ...call, id },
-      state,
-      tail: "",
-      progress,
-      output: throttle(report, OUTPUT_INTERVAL_MS),
-    };
+  #add(call: Call): OpenCall {
+    const open = new OpenCall(call, (report) => this.#context.report(report));
     this.#open.set(call.id, open);
     return open;
   }
 
   /** `unseen`: even if its processes cannot be found, as on another machine. */
-  #keepAsJob(open: Open, unseen: boolean): boolean {
-    const { id, command } = open.call;
-    const found = command !== undefined && this.#processes.keep(id, command);
+  #keepAsJob(open: OpenCall, unseen: boolean): boolean {
+    const { id } = open.call;
+    const found = open.command !== undefined && this.#processes.keep(id, open.command);
     if (!found && !unseen) return false;
+    const closeIfOver = (): unknown => this.#processes.ofJob(id).length === 0 && this.#close(open, "done");
+    if (found) open.poll = setInterval(closeIfOver, JOB_POLL_MS);
     open.state = "job";
-    if (found)
-      open.poll = setInterval(
-        () => this.#processes.ofJob(id).length === 0 && this.#close(open, "done", {}),
-        JOB_POLL_MS,
-      );
-    this.#context.report({ type: "result", id, outcome: "backgrounded", text: clean(open.tail) });
+    open.result("backgrounded");
     return true;
   }
 
-  /** Its output, and if there is any doubt that it has ended, a plain word to the user too. */
-  #leftBehind(open: Open, ended: Ended): string {
-    const text = open.call.command === undefined ? undefined : stillRuns(open.call.title, ended, open.confirmed);
-    if (text) this.#context.report({ type: "news", text });
-    return [clean(open.tail).trimEnd(), text].filter(Boolean).join("\n");
+  /** If there is any doubt that it has ended, the user is told so too. */
+  #closeEnded(open: OpenCall, ended: Ended): void {
+    const note = open.command === undefined ? undefined : stillRuns(open.call.title, ended, open.confirmed);
+    if (note) this.#context.report({ type: "news", text: note });
+    this.#close(open, "interrupted", { note });
   }
 
-  #forget(open: Open): void {
-    open.output.finish();
-    clearInterval(open.poll);
-    this.#open.delete(open.key);
-  }
-
-  #close(open: Open, outcome: Outcome, { text, diff }: Ending): void {
+  #close(open: OpenCall, outcome: Outcome, details?: Ending & { note?: string }): void {
     this.#forget(open);
-    const result = clean(clipMiddle(text || open.tail, RESULT_LENGTH));
-    this.#context.report({ type: "result", id: open.call.id, outcome, text: result, diff });
+    open.result(outcome, details);
   }
-}
 
-function shown({ command: _, ...call }: Call): AgentCall {
-  return call;
+  #forget(open: OpenCall): void {
+    open.stop();
+    this.#open.delete(open.call.id);
+  }
 }

@@ -15,6 +15,8 @@ export interface Driver {
   /** Reports the calls that it has been holding back, so that a cancel misses none. */
   flush?(): void;
   steer?(message: AgentMessage): void;
+  /** Asks it to end all that it runs in the background. */
+  endJobs?: () => void;
   /** Asks for any answer at all. Only for an agent that is known to answer in mid-turn. */
   ping?(): void;
 }

@@ -75,7 +75,7 @@ export function sessionOf(driver: Driver, around: Surroundings, patience: Patien
     prompt,
     cancel,
     steer: driver.steer && ((message) => turn && !turn.cleared && driver.steer?.(message)),
-    endJob: (id) => void calls.endJob(id),
+    endJob: (id) => void calls.endJob(id, turn && !turn.cleared ? undefined : driver.endJobs),
     freeze: launch.local ? (frozen) => agent.freeze(frozen) : undefined,
   };
 }

@@ -6,6 +6,7 @@ import type { Connection } from "./connection.ts";
 /** For an agent that is itself Posy: the words have been through triage, and what is unread will be sent again. */
 const TRIAGED = { posy: { as: { kind: "supplement" } } };
 const RESENT = { posy: { withdrawUnread: true } };
+const STOP_ALL = { posy: { as: { kind: "stop", scope: "session" } } };
 
 export interface SteeringAnswer {
   outcome: string;
@@ -35,6 +36,11 @@ export class Channel {
 
   cancel(): void {
     this.#connection.notify("session/cancel", { sessionId: this.id, _meta: RESENT });
+  }
+
+  stopAll(): void {
+    const params = { sessionId: this.id, prompt: [{ type: "text", text: "Stop everything." }], _meta: STOP_ALL };
+    this.#connection.request("_session/steering", params).catch(() => {});
   }
 
   /** "No such method" is answer enough. */

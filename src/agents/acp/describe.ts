@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
 import type { ToolCallUpdate, ToolKind } from "@agentclientprotocol/sdk";
 import { diffOf } from "../../tools/files/diff.ts";
-import type { Call } from "../calls.ts";
+import type { Call } from "../open-call.ts";
 import type { Manners } from "./manners.ts";
 
 const KINDS: Partial<Record<ToolKind, Call["kind"]>> = { read: "read", search: "read", think: "read", edit: "edit" };

@@ -26,6 +26,7 @@ export class AcpDriver implements Driver {
   readonly liveOutput: boolean;
   readonly steer?: Driver["steer"];
   readonly ping?: Driver["ping"];
+  readonly endJobs?: Driver["endJobs"];
   readonly receipts: Receipts;
   readonly steering: Steering;
   readonly #channel: Channel;
@@ -44,6 +45,7 @@ export class AcpDriver implements Driver {
     this.receipts = new Receipts(manners);
     this.steering = new Steering(channel, manners, this.receipts, () => this.#tools.unfinished > 0);
     if (manners.steering) this.steer = (message) => this.steering.add(message);
+    if (manners.stopsAll) this.endJobs = () => channel.stopAll();
     if (manners.steering || around.launch.local) this.ping = () => channel.ping();
   }
 

@@ -15,6 +15,8 @@ export interface Manners {
   askingMode?: string;
   /** It gives a command only as the call's title. */
   titleIsCommand?: boolean;
+  /** It is Posy, which can be told to stop everything. */
+  stopsAll?: boolean;
   sessionMeta?: Record<string, unknown>;
 }
 
@@ -34,7 +36,7 @@ const KNOWN = new Map<string, Manners>([
   ["gemini-cli", { askingMode: "default", titleIsCommand: true }],
   ["qwen-code", { steering: "pull", askingMode: "default" }],
   ["OpenCode", { steering: "prompt", liveOutput: true }],
-  ["posy", { tellsRead: true, liveOutput: true }],
+  ["posy", { tellsRead: true, stopsAll: true, liveOutput: true }],
 ]);
 
 /** An unknown agent is steered only if it offers that, since a second prompt aborts the turn of some. */

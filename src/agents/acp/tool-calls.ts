@@ -1,6 +1,6 @@
 import type { RequestPermissionRequest, RequestPermissionResponse, ToolCallUpdate } from "@agentclientprotocol/sdk";
-import type { Call } from "../calls.ts";
 import type { Surroundings } from "../driver.ts";
+import type { Call } from "../open-call.ts";
 import { commandOf, describe, isBackground, textOf } from "./describe.ts";
 import type { Manners } from "./manners.ts";
 

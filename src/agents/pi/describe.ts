@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { headline } from "../../protocol/text.ts";
 import { diffOf } from "../../tools/files/diff.ts";
-import type { Call } from "../calls.ts";
+import type { Call } from "../open-call.ts";
 import type { PiCall } from "./wire.ts";
 
 const READERS = ["read", "grep", "find", "ls"];

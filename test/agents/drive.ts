@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { type Launch, PRESETS } from "../../src/agents/presets.ts";
+import { PATIENCE, type Patience } from "../../src/agents/session.ts";
+import { startAgent } from "../../src/agents/start.ts";
+import type { AgentCall, AgentContext, AgentReport } from "../../src/protocol/agent.ts";
+import { type Subject, stage } from "./subjects.ts";
+
+/** An adapter on its own, with the test in the place of the room. */
+export async function drive(subject: Subject) {
+  const room = await stage(subject);
+  const life = new AbortController();
+  onTestFinished(() => life.abort());
+  const reports: AgentReport[] = [];
+  const asked: AgentCall[] = [];
+  const receipts: string[] = [];
+  const context: AgentContext = {
+    workspace: room.workspace,
+    signal: life.signal,
+    report: (report) => void reports.push(report),
+    ask: async (call) => asked.push(call) > 0,
+  };
+  const launch: Launch = PRESETS[room.flags[1]] ?? {
+    title: "it",
+    protocol: "acp",
+    command: ["/bin/sh", "-c", room.flags[1]],
+  };
+  return {
+    ...room,
+    context,
+    asked,
+    receipts,
+    dismiss: () => life.abort(),
+    reported: <Type extends AgentReport["type"]>(type: Type) =>
+      reports.filter((report): report is Extract<AgentReport, { type: Type }> => report.type === type),
+    begin: ({ resume, ...patience }: Partial<Patience> & { resume?: string } = {}) =>
+      startAgent(launch, room.env, { ...context, resume }, { ...PATIENCE, ...patience }),
+    message: (text: string) => ({
+      text,
+      read: () => void receipts.push(`read: ${text}`),
+      unsure: () => void receipts.push(`unsure: ${text}`),
+    }),
+    agentPid: () => Number(readFileSync(join(room.root, "agent.pid"), "utf8")),
+  };
+}

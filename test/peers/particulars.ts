@@ -1,0 +1,99 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { stage } from "../agents/subjects.ts";
+import { isAlive, until } from "../support/posy.ts";
+import type { PeerName } from "./peers.ts";
+import { subjectOf } from "./subjects.ts";
+
+type Write = (path: string, content: string) => { tool: string; args: object | string };
+
+const WRITES: Record<PeerName, Write> = {
+  claude: (file_path, content) => ({ tool: "Write", args: { file_path, content } }),
+  codex: (path, content) => ({
+    tool: "exec",
+    args: `text(await tools.apply_patch(${JSON.stringify(`*** Begin Patch\n*** Add File: ${path}\n+${content}*** End Patch`)}))`,
+  }),
+  pi: (path, content) => ({ tool: "write", args: { path, content } }),
+  gemini: (file_path, content) => ({ tool: "write_file", args: { file_path, content } }),
+  qwen: (file_path, content) => ({ tool: "write_file", args: { file_path, content } }),
+  opencode: (filePath, content) => ({ tool: "write", args: { filePath, content } }),
+};
+
+/** What only a real agent can show: that Posy has read its ways rightly. */
+export function particulars(name: PeerName) {
+  const subject = subjectOf(name);
+
+  it("edit: asks with a diff before it writes, and reads what was said meanwhile", async () => {
+    const { env, replies, run, path, has, open, steps } = await stage(subject);
+    delete env.INITIAL_AGENT_MODE;
+    replies.push({ calls: [WRITES[name](path("note.txt"), "hello\n")] }, run("sleep 0.5"));
+    const posy = await open("ask");
+    posy.say("write the note");
+    const { step, consent } = await posy.event("approval-asked");
+    expect(consent.preview).toContain("+hello");
+    expect(has("note.txt")).toBe(false);
+    const remark = posy.say("also add a test for it");
+    await posy.event("receipt", { remark });
+    posy.send({ type: "configure", approve: "all" });
+    posy.send({ type: "approve", id: step, decision: "once" });
+    await posy.idleAfter(remark);
+    expect(readFileSync(path("note.txt"), "utf8")).toBe("hello\n");
+    expect(await posy.event("call-ended", { step })).toMatchObject({ outcome: "done" });
+    expect(steps().findIndex(({ userText }) => userText.includes("also add a test")) < 3).toBe(subject.steers);
+  });
+
+  it("prohibition: a push that was planned does not happen", async () => {
+    const { replies, slow, path, has, pidOf, open, heard } = await stage(subject);
+    replies.push({ calls: [subject.shell(`${slow("tests")} && git push; touch ${path("pushed")}`)] });
+    const posy = await open();
+    posy.say("run the tests and push");
+    const pid = await pidOf("tests");
+    await posy.event("call-started");
+    const remark = posy.say("don't push");
+    await heard("don't push");
+    await posy.idleAfter(remark);
+    expect([isAlive(pid), has("pushed")]).toEqual([false, false]);
+  });
+
+  it("pause: holds the command, which finishes after continue", async () => {
+    const { replies, run, slow, path, has, pidOf, open } = await stage(subject);
+    replies.push(run(slow("build")));
+    const posy = await open();
+    posy.say("run the build");
+    const pid = await pidOf("build");
+    await posy.event("call-started");
+    posy.say("pause");
+    await until(() => /\) [TD] /.test(readFileSync(`/proc/${pid}/stat`, "utf8")));
+    writeFileSync(path("build.end"), "");
+    await posy.idleAfter(posy.say("continue"));
+    expect(has("build.done")).toBe(true);
+  });
+
+  // With no sign-in, opencode turns to free models of its own.
+  it.skipIf(name === "opencode")("signed out: says how to sign in, and keeps the task", async () => {
+    const { env, root, open } = await stage(subject);
+    for (const variable of Object.keys(env)) if (variable.endsWith("_KEY")) delete env[variable];
+    for (const file of [".codex/config.toml", ".pi/agent/models.json"]) rmSync(join(root, file), { force: true });
+    const posy = await open();
+    posy.say("run the build");
+    const { text } = await posy.event("announced", { about: "failed" });
+    expect(text).toContain("is not signed in. To sign in, run");
+    expect(posy.events.filter(({ type }) => type === "delivered")).toEqual([]);
+  });
+
+  it.runIf(name === "codex")("a command that it leaves running becomes a job, which a stop ends", async () => {
+    const { replies, run, slow, pidOf, open } = await stage(subject);
+    replies.push(run(slow("server")));
+    const posy = await open();
+    posy.say("start the server");
+    const pid = await pidOf("server");
+    await posy.event("call-started");
+    await posy.idleAfter(posy.say("also add a test for it"));
+    await posy.event("call-ended", { outcome: "backgrounded" });
+    expect(isAlive(pid)).toBe(true);
+    posy.send({ type: "stop", scope: "session" });
+    await posy.event("stopped");
+    expect(isAlive(pid)).toBe(false);
+  });
+}

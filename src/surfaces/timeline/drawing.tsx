@@ -5,7 +5,7 @@ import type { Pick, Picture } from "../../views/timeline/picture/shapes.ts";
 import { FONT_PX, widthOf } from "../../views/timeline/picture/text.ts";
 import { TIMELINE_WORDS } from "../../views/timeline/words.ts";
 import { type Palette, SANS } from "./palette.ts";
-import { BarPart, FlagPart, GlyphPart, Hatch, px, WirePart } from "./parts.tsx";
+import { BarPart, CrowdPart, FlagPart, GlyphPart, Hatch, px, WirePart } from "./parts.tsx";
 
 const KEY_ROW = 22;
 
@@ -38,28 +38,26 @@ export function Drawing(props: { picture: Picture; palette: Palette; picked?: Pi
           <g data-kind="gap">
             <title>{tip}</title>
             <rect x={px(x)} y={top} width={px(room)} height={height - top} fill={palette.rule} fill-opacity="0.6" />
-            <text
-              text-anchor="middle"
-              transform={`translate(${px(x + room / 2 + 4)} ${(top + height) / 2}) rotate(-90)`}
-            >
-              {label}
-            </text>
+            <text transform={`translate(${px(x + room / 2 + 4)} ${height - 6}) rotate(-90)`}>{label}</text>
           </g>
         ))}
       </g>
       <g>
-        {picture.bars.map((shape) => (
-          <BarPart shape={shape} palette={palette} picked={shape.pick === picked} />
+        {picture.crowds.map((shape) => (
+          <CrowdPart shape={shape} palette={palette} />
         ))}
       </g>
       <g>
-        {picture.flags.map(({ x, y, foot, tone, pick }) => (
-          <path
-            d={`M${px(x)} ${y + 6}V${Math.max(foot, y + 6)}`}
-            stroke={palette[tone]}
-            stroke-width={pick === picked ? 2.4 : 1.4}
-          />
+        {picture.bars.map((shape) => (
+          <BarPart key={shape.pick} shape={shape} palette={palette} picked={shape.pick === picked} />
         ))}
+      </g>
+      <g>
+        {picture.flags
+          .filter(({ y, foot }) => foot > y)
+          .map(({ x, y, foot, tone, pick }) => (
+            <path d={`M${px(x)} ${y + 6}V${foot}`} stroke={palette[tone]} stroke-width={pick === picked ? 2.4 : 1.4} />
+          ))}
       </g>
       <g>
         {picture.wires.map((shape) => (
@@ -73,7 +71,7 @@ export function Drawing(props: { picture: Picture; palette: Palette; picked?: Pi
       </g>
       <g>
         {picture.flags.map((shape) => (
-          <FlagPart shape={shape} palette={palette} picked={shape.pick === picked} />
+          <FlagPart key={shape.pick} shape={shape} palette={palette} picked={shape.pick === picked} />
         ))}
       </g>
       <g font-weight="600" fill={palette.ink}>
@@ -94,7 +92,7 @@ export function keyOf(width: number, palette: Palette, language: Language): { ke
   const words = TIMELINE_WORDS[language];
   const blank = { label: "", tip: "" };
   const bar = (kind: Span["kind"], state?: "discarded"): JSX.Element => (
-    <BarPart shape={{ ...blank, kind, state, x: 0, y: -6, width: 19, height: 12, count: 1 }} palette={palette} />
+    <BarPart shape={{ ...blank, kind, state, x: 0, y: -6, width: 19, height: 12 }} palette={palette} />
   );
   const wire = (kind: "delivery" | "look", toX: number, toY: number): JSX.Element => (
     <WirePart

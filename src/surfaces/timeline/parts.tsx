@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Mark, Span } from "../../views/timeline/model.ts";
-import type { Bar, Flag, Glyph, Wire } from "../../views/timeline/picture/shapes.ts";
+import type { Bar, Crowd, Flag, Glyph, Wire } from "../../views/timeline/picture/shapes.ts";
 import { widthOf } from "../../views/timeline/picture/text.ts";
 import { type Colour, MONO, type Palette } from "./palette.ts";
 
@@ -53,14 +53,14 @@ export function Hatch({ palette }: { palette: Palette }): JSX.Element {
 }
 
 export function BarPart({ shape, palette, picked }: Props<Bar>): JSX.Element {
-  const { kind, y, height, state, label, tip, pick, count } = shape;
+  const { kind, y, height, state, label, tip, pick } = shape;
   const [x, width] = [px(shape.x), px(shape.width > 4 ? shape.width - 1 : shape.width)];
   const discarded = state === "discarded";
-  const shaded = width > 8 && count === 1 ? `url(#${HATCH})` : palette.stop;
+  const shaded = width > 8 ? `url(#${HATCH})` : palette.stop;
   const edge = picked ? "ink" : discarded || state === "failed" ? "stop" : kind === "hold" ? "hold" : undefined;
   const ink = kind === "turn" ? "dim" : kind === "call" && !discarded ? "onCall" : "ink";
   return (
-    <g data-pick={pick} data-kind={kind} data-state={state} data-crowd={count > 1 ? count : undefined}>
+    <g data-pick={pick} data-kind={kind} data-state={state}>
       <title>{tip}</title>
       {kind === "turn" ? (
         <>
@@ -81,7 +81,7 @@ export function BarPart({ shape, palette, picked }: Props<Bar>): JSX.Element {
           rx={width > 8 ? 4 : 1}
           fill={discarded ? shaded : palette[FILLS[kind]]}
           fill-opacity={kind === "hold" ? 0.92 : undefined}
-          stroke={edge && (count === 1 || !discarded) ? palette[edge] : undefined}
+          stroke={edge && palette[edge]}
           stroke-width={picked || state === "failed" ? 2 : undefined}
         />
       )}
@@ -97,6 +97,20 @@ export function BarPart({ shape, palette, picked }: Props<Bar>): JSX.Element {
         </text>
       )}
     </g>
+  );
+}
+
+export function CrowdPart({ shape: { kind, discarded, y, height, runs, tip }, palette }: Props<Crowd>): JSX.Element {
+  // Turns and holds keep to the edges of the row of steps, which they would hide.
+  const [top, depth] = kind === "turn" ? [y + height - 1, 1] : kind === "hold" ? [y - 1, 3] : [y, height];
+  return (
+    <path
+      data-crowd={kind}
+      d={runs.map(({ x, width }) => `M${px(x)} ${top}v${depth}h${px(width)}v${-depth}z`).join("")}
+      fill={palette[discarded ? "stop" : kind === "hold" ? "hold" : FILLS[kind]]}
+    >
+      <title>{tip}</title>
+    </path>
   );
 }
 

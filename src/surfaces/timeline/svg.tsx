@@ -11,7 +11,8 @@ import { COLOURS, paletteOf, SANS } from "./palette.ts";
 const WIDTH = 1080;
 const HEAD = 62;
 const MARGIN = 14;
-const FIGURE_WIDTH = 134;
+const FIGURE_WIDTH = 142;
+const MOST_FLAG_ROWS = 8;
 
 /** Plain attributes suit every viewer, and those that know the reader's theme repaint them by value. */
 const LIGHT = paletteOf((_name, light) => light);
@@ -22,7 +23,11 @@ const DARK_RULES = Object.values(COLOURS)
 export function timelineSvg(timeline: RoomTimeline): string {
   const { language } = timeline;
   const axis = axisOf(timeline);
-  const picture = pictureOf(timeline, { axis, view: wholeOf(axis), width: WIDTH, language });
+  const framing = { axis, view: wholeOf(axis), width: WIDTH, language };
+  // A file cannot be zoomed, so it gives the remarks as many rows as they fill.
+  const { flags } = pictureOf(timeline, { ...framing, flagRows: MOST_FLAG_ROWS });
+  const flagRows = new Set(flags.flatMap(({ box, y }) => (box ? [y] : []))).size;
+  const picture = pictureOf(timeline, { ...framing, flagRows });
   const { key, height: keyHeight } = keyOf(WIDTH - 2 * MARGIN, LIGHT, language);
   const height = HEAD + picture.height + keyHeight + 16;
   const room = legible(timeline.room);
@@ -54,5 +59,6 @@ export function timelineSvg(timeline: RoomTimeline): string {
       <rect x="0.5" y="0.5" width={WIDTH - 1} height={height - 1} rx="10" fill="none" stroke={LIGHT.rule} />
     </svg>
   );
-  return `${render(svg)}\n`;
+  // The renderer escapes for HTML, where this may stand in text. In XML it may not.
+  return `${render(svg).replaceAll("]]>", "]]&gt;")}\n`;
 }

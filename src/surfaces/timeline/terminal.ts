@@ -106,7 +106,8 @@ export function drawTerminalTimeline(timeline: Timeline, options: TerminalOption
     const { effectMs, discardedMs, discardedSteps } = remark.figures;
     const head = `${index + 1} ${padTo(verdicts[index] ?? "", verdictWidth)}`;
     const lost = discardedSteps > 0 ? ` · ${words.discarded} ${durationOf(discardedMs)}` : "";
-    const delay = nameDelay(effectMs).padStart(7);
+    const effect = nameDelay(effectMs, language);
+    const delay = padTo("", 7 - visibleWidth(effect)) + effect;
     const text = oneLine(remark.text, Math.max(8, width - visibleWidth(head + delay + lost) - 3));
     return `${paint(toneOf(remark), head)} ${delay}  ${text}${paint("discarded", lost)}`;
   });

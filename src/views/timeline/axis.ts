@@ -71,11 +71,13 @@ export function ticksOf(axis: Axis, { from, to }: View, count: number): { place:
   const spacing = (to - from) / Math.max(1, count);
   const step = TICK_STEPS.find((size) => size >= spacing) ?? spacing;
   const ticks: { place: number; label: string }[] = [];
-  for (let place = Math.max(0, from); place <= to; ) {
+  for (let place = Math.max(0, from), passed = 0; place <= to; ) {
     const elapsed = Math.ceil(Math.round(axis.time(place) - axis.start) / step) * step;
     const time = axis.start + elapsed;
-    const inGap = axis.gaps.find((gap) => gap.start < time && time < gap.end);
-    place = axis.place(inGap ? inGap.end : time);
+    while ((axis.gaps[passed]?.end ?? Number.POSITIVE_INFINITY) <= time) passed++;
+    const gap = axis.gaps[passed];
+    const inGap = gap !== undefined && gap.start < time;
+    place = axis.place(inGap ? gap.end : time);
     if (inGap) continue;
     if (place <= to) ticks.push({ place, label: clockOf(elapsed, step) });
     place += Math.max(spacing * 0.99, 1);
@@ -98,8 +100,8 @@ export function durationOf(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${(ms / SECOND).toFixed(1)} s`;
   const [seconds, minutes, hours] = [Math.round(ms / SECOND), Math.round(ms / MINUTE), Math.round(ms / HOUR)];
-  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-  return minutes < 1440
-    ? `${Math.floor(minutes / 60)} h ${minutes % 60} min`
-    : `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  const both = (count: number, per: number, large: string, small: string): string =>
+    `${Math.floor(count / per)} ${large}${count % per === 0 ? "" : ` ${count % per} ${small}`}`;
+  if (seconds < 3600) return both(seconds, 60, "min", "s");
+  return minutes < 1440 ? both(minutes, 60, "h", "min") : both(hours, 24, "d", "h");
 }

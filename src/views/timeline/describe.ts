@@ -42,8 +42,9 @@ export function nameOutcome({ end, outcome = "done" }: Span, language: Language)
   return outcome === "stopped" ? TIMELINE_WORDS[language].stopped : VIEW_WORDS[language].outcome[outcome];
 }
 
-export function nameDelay(ms: number | undefined): string {
-  return ms === undefined ? "–" : ms < 1 ? "<1 ms" : durationOf(ms);
+/** Events of one transition share a time, so 0 is no measurement: it says that nothing was waited for. */
+export function nameDelay(ms: number | undefined, language: Language): string {
+  return ms === undefined ? "–" : ms === 0 ? TIMELINE_WORDS[language].atOnce : durationOf(ms);
 }
 
 /** Each subagent follows the executor that it works for. */
@@ -61,13 +62,18 @@ export function lanesInOrder(lanes: readonly Lane[]): Lane[] {
 export function roomFigures(timeline: Timeline, language: Language): { name: string; value: string; note?: string }[] {
   const words = TIMELINE_WORDS[language];
   const { usage, workingMs, longestSilenceMs, discardedMs } = timeline.figures;
-  const effects = timeline.remarks.flatMap(({ figures, context }) => (context ? (figures.effectMs ?? []) : []));
+  const interjections = timeline.remarks.filter(({ context }) => context?.executors.some(({ task }) => task !== null));
+  const effects = interjections.flatMap(({ figures }) => figures.effectMs ?? []);
   const [executor, reception] = [tokensOf(usage.executor), tokensOf(usage.reception)];
   const share = reception === 0 ? "" : ` (${Math.round((100 * reception) / (executor + reception))}%)`;
   const count = new Intl.NumberFormat(language, { notation: "compact", maximumSignificantDigits: 3 }).format;
   return [
     { name: words.working, value: durationOf(workingMs) },
-    { name: words.medianEffect, value: nameDelay(effects.length > 0 ? median(effects) : undefined) },
+    {
+      name: words.medianEffect,
+      value: nameDelay(effects.length > 0 ? median(effects) : undefined, language),
+      note: words.effectNote,
+    },
     { name: words.workDiscarded, value: durationOf(discardedMs) },
     { name: words.longestSilence, value: durationOf(longestSilenceMs), note: words.silenceNote },
     { name: words.executorTokens, value: count(executor) },

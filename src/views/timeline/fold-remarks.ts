@@ -1,6 +1,6 @@
 import type { RemarkId } from "../../protocol/ids.ts";
 import { addUsage, NO_USAGE } from "../../state/usage.ts";
-import { asText, type Handlers, type Ledger, type OpenRemark } from "./ledger.ts";
+import { asText, type Handlers, type Ledger, type OpenLane, type OpenRemark } from "./ledger.ts";
 import { RECEPTION_LANE } from "./model.ts";
 
 /** A remark has taken effect once the last thing that it waits for has happened. */
@@ -21,11 +21,13 @@ function withRemark(ledger: Ledger, id: RemarkId | undefined, change: (remark: O
   settle(remark);
 }
 
+function pull({ now }: Ledger, { unread }: OpenLane, id: RemarkId): void {
+  Object.assign(unread.get(id)?.link ?? {}, { end: now, withdrawn: true });
+  unread.delete(id);
+}
+
 function pullFromInboxes(ledger: Ledger, id: RemarkId): void {
-  for (const { unread } of ledger.lanes.values()) {
-    Object.assign(unread.get(id)?.link ?? {}, { end: ledger.now, withdrawn: true });
-    unread.delete(id);
-  }
+  for (const lane of ledger.lanes.values()) pull(ledger, lane, id);
   for (const step of ledger.steps.values()) if (step.endedBy === id && !step.aborted) step.endedBy = undefined;
 }
 
@@ -52,11 +54,13 @@ export const foldRemarks: Handlers = {
   receipt: (ledger, { remark: id, takenFor, holders }) =>
     withRemark(ledger, id, (remark) => {
       endTriage(ledger, remark);
+      // A receipt may only name a new holder.
+      if (JSON.stringify(takenFor) !== JSON.stringify(remark.story.takenFor))
+        ledger.mark("verdict", RECEPTION_LANE, { remark: id });
       remark.story.takenFor = takenFor;
       remark.story.figures.firstResponseMs ??= ledger.now - remark.story.at;
       remark.receiptAt = ledger.now;
       remark.holders = holders;
-      ledger.mark("verdict", RECEPTION_LANE, { remark: id });
     }),
 
   overruled: (ledger, { remark: id, act }) =>
@@ -74,6 +78,11 @@ export const foldRemarks: Handlers = {
 
   edited: (ledger, { remark, text }) =>
     withRemark(ledger, remark, ({ story }) => Object.assign(story, { edited: text })),
+
+  retired(ledger, { executor }): void {
+    const lane = ledger.lane(executor);
+    for (const id of lane.unread.keys()) pull(ledger, lane, id);
+  },
 
   promoted({ lanes }, { remark }): void {
     for (const { unread } of lanes.values()) Object.assign(unread.get(remark) ?? {}, { urgent: true });

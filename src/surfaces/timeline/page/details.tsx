@@ -36,9 +36,9 @@ function remarkRows({ verdict, figures, context, edited }: RemarkStory, language
     [words.edited, edited && oneLine(edited, SHOWN_CHARACTERS)],
     [words.wasRunning, running && legible(running.join("\n"))],
     [words.judgedBy, verdict && words.by[verdict.by] + confidence + doubt],
-    [words.firstResponse, nameDelay(figures.firstResponseMs)],
-    [words.read, figures.readMs === undefined ? undefined : nameDelay(figures.readMs)],
-    [words.effect, nameDelay(figures.effectMs)],
+    [words.firstResponse, nameDelay(figures.firstResponseMs, language)],
+    [words.read, figures.readMs === undefined ? undefined : nameDelay(figures.readMs, language)],
+    [words.effect, nameDelay(figures.effectMs, language)],
     [words.workDiscarded, figures.discardedSteps > 0 ? durationOf(figures.discardedMs) : undefined],
     [words.stepsWhileUnread, figures.stepsWhileUnread > 0 ? String(figures.stepsWhileUnread) : undefined],
   ];
@@ -49,7 +49,7 @@ function spanRows(span: Span, language: Language): Row[] {
   const { start, end, discardedMs, usage } = span;
   const cost = usage?.cost ? ` · $${usage.cost.toFixed(4)}` : "";
   return [
-    [words.lasted, end === undefined ? undefined : nameDelay(end - start)],
+    [words.lasted, end === undefined ? undefined : durationOf(end - start)],
     [words.outcome, nameOutcome(span, language)],
     [words.workDiscarded, discardedMs === undefined ? undefined : durationOf(discardedMs)],
     [words.tokens, usage && tokensOf(usage).toLocaleString(language) + cost],

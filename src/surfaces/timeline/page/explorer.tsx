@@ -12,6 +12,7 @@ import { useLabels } from "./labels.ts";
 import { lookUp, neighbour } from "./picking.ts";
 import { RemarkList } from "./remark-list.tsx";
 import "./timeline.css";
+import "./panels.css";
 
 const KEY_PAN = 0.15;
 const ZOOM_STEP = 1.8;
@@ -130,6 +131,7 @@ export function Explorer({ timeline, room, language, live }: Props): JSX.Element
         <RemarkList
           timeline={timeline}
           picked={picked?.remark && picked.index}
+          live={live !== undefined}
           labels={labels}
           language={language}
           onPick={goTo}

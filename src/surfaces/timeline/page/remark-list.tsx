@@ -16,16 +16,20 @@ interface Props {
   timeline: Timeline;
   /** The picked remark's place in the list. */
   picked?: number;
+  /** Until a page is chosen, it shows the newest. */
+  live: boolean;
   labels: Labels;
   language: Language;
   onPick(pick: Pick): void;
 }
 
 /** The remarks with their figures, a page at a time. It is also how a screen reader reads the chart. */
-export function RemarkList({ timeline, picked, labels, language, onPick }: Props): JSX.Element {
+export function RemarkList({ timeline, picked, live, labels, language, onPick }: Props): JSX.Element {
   const words = TIMELINE_WORDS[language];
   const { remarks } = timeline;
-  const [first, setFirst] = useState(0);
+  const lastPage = Math.floor(Math.max(0, remarks.length - 1) / PAGE) * PAGE;
+  const [turnedTo, setFirst] = useState<number>();
+  const first = turnedTo ?? (live ? lastPage : 0);
   useLayoutEffect(() => {
     if (picked !== undefined) setFirst(picked - (picked % PAGE));
   }, [picked]);
@@ -93,8 +97,8 @@ export function RemarkList({ timeline, picked, labels, language, onPick }: Props
                   <Verdict remark={remark} language={language} />
                   {label && <small>{`${words.labelled}: ${nameTakings(label, language)}`}</small>}
                 </td>
-                <td class="tl-number tl-wide">{nameDelay(firstResponseMs)}</td>
-                <td class="tl-number">{nameDelay(effectMs)}</td>
+                <td class="tl-number tl-wide">{nameDelay(firstResponseMs, language)}</td>
+                <td class="tl-number">{nameDelay(effectMs, language)}</td>
                 <td class="tl-number tl-wide">{discardedSteps > 0 ? durationOf(discardedMs) : "–"}</td>
               </tr>
             );

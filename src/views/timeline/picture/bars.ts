@@ -2,11 +2,12 @@ import { durationOf } from "../axis.ts";
 import { nameOutcome } from "../describe.ts";
 import { RECEPTION_LANE, type Span } from "../model.ts";
 import { TIMELINE_WORDS } from "../words.ts";
-import { ANSWERS_Y, type Band, type Bar, type Canvas, ROW, STEPS_Y } from "./shapes.ts";
-import { fitted, oneLine } from "./text.ts";
+import { ANSWERS_Y, type Band, type Bar, type Canvas, type Crowd, type Picture, ROW, STEPS_Y } from "./shapes.ts";
+import { fitted, oneLine, roomBeside } from "./text.ts";
 
-/** A span narrower than this joins its neighbours in a crowd. */
-const SLIVER = 5;
+/** With more spans in view, those narrower than `SLIVER` join a crowd. */
+const MOST_BARS = 200;
+const SLIVER = 6;
 const THINNEST = 2;
 const TURN = { y: 3, height: 17 };
 
@@ -23,65 +24,59 @@ function stateOf({ discardedMs, outcome, end, kind }: Span): Bar["state"] {
   return end === undefined ? "open" : outcome === "failed" && kind !== "turn" ? "failed" : undefined;
 }
 
-function caption(bar: Bar, span: Span, { language, axis }: Canvas): void {
+function captionOf(span: Span, x: number, width: number, canvas: Canvas): Pick<Bar, "label" | "tip"> {
+  const { language, axis, fences } = canvas;
   const words = TIMELINE_WORDS[language];
-  if (bar.count > 1) {
-    Object.assign(bar, {
-      tip: words.crowd(bar.count),
-      pick: undefined,
-      kind: bar.kind === "request" ? "call" : bar.kind,
-    });
-    return;
-  }
   const kind = words.span[span.kind];
   const name = span.kind === "approval" ? `${kind}: ${span.title}` : (span.title ?? kind);
   const isCommand = span.kind === "call" || span.kind === "job";
-  // Replies are written along reception's row.
-  if (span.kind !== "answer") bar.label = fitted(name, bar.width - 14, isCommand);
-  bar.tip = `${oneLine(name)} · ${durationOf((span.end ?? axis.end) - span.start)} · ${nameOutcome(span, language)}`;
+  const room = span.kind === "turn" ? roomBeside(x, x + width, fences) : width;
+  return {
+    // Replies are written along reception's row.
+    label: span.kind === "answer" ? "" : fitted(name, room - 14, isCommand),
+    tip: `${oneLine(name)} · ${durationOf((span.end ?? axis.end) - span.start)} · ${nameOutcome(span, language)}`,
+  };
+}
+
+function join(crowd: Crowd, x: number, width: number): void {
+  const run = crowd.runs.at(-1);
+  if (run && x - (run.x + run.width) < 1) run.width = Math.max(run.width, x + width - run.x);
+  else crowd.runs.push({ x, width });
 }
 
 /** `inView` holds places in the timeline's spans. */
-export function layBars(canvas: Canvas, inView: number[]): Bar[] {
-  const { timeline, bands, left, width, picked } = canvas;
+export function layBars(canvas: Canvas, inView: number[]): Pick<Picture, "bars" | "crowds"> {
+  const { timeline, bands, left, picked, language } = canvas;
   const pickedIndex = picked?.startsWith("spans:") ? Number(picked.slice("spans:".length)) : -1;
-  const laid: [Bar, Span][] = [];
-  const crowds = new Map<number, Bar>();
+  const smallest = inView.length > MOST_BARS ? SLIVER : 0;
+  const bars: Bar[] = [];
+  const crowds = new Map<number, Crowd>();
   for (const index of inView) {
     const span = timeline.spans[index];
     const band = span && bands.get(span.lane);
     if (!span || !band) continue;
     const x = Math.max(left - THINNEST, canvas.x(span.start));
-    const right = span.end === undefined ? width : Math.min(width + THINNEST, canvas.x(span.end));
+    const right = span.end === undefined ? canvas.width : Math.min(canvas.width + THINNEST, canvas.x(span.end));
+    const width = Math.max(THINNEST, right - x);
     const { y, height } = boxOf(span, band);
-    const state = stateOf(span);
-    const isSliver = right - x < SLIVER && index !== pickedIndex;
-    // Discarded work stays in sight at any distance.
-    const track = state === "discarded" ? -y : y;
-    const crowd = crowds.get(track);
-    if (isSliver && crowd && x - (crowd.x + crowd.width) < 1) {
-      crowd.width = Math.max(crowd.width, right - crowd.x);
-      if (state !== "discarded") crowd.state = undefined;
-      crowd.count++;
+    const [kind, state] = [span.kind, stateOf(span)];
+    if (width >= smallest || index === pickedIndex) {
+      bars.push({ kind, x, y, width, height, state, pick: `spans:${index}`, ...captionOf(span, x, width, canvas) });
       continue;
     }
-    const bar: Bar = {
-      kind: span.kind,
-      x,
-      y,
-      width: Math.max(THINNEST, right - x),
-      height,
-      state,
-      count: 1,
-      label: "",
-      tip: "",
-      pick: `spans:${index}`,
-    };
-    laid.push([bar, span]);
-    if (isSliver) crowds.set(track, bar);
-    else crowds.delete(track);
+    // Discarded work is a crowd of its own, so that it stays in sight from any distance.
+    const discarded = state === "discarded";
+    const track = discarded ? -y : y;
+    let crowd = crowds.get(track);
+    if (!crowd) {
+      const isStep = y === band.y + STEPS_Y;
+      crowd = { kind: isStep ? "call" : kind, discarded, y, height, runs: [], tip: TIMELINE_WORDS[language].zoomIn };
+      crowds.set(track, crowd);
+    }
+    join(crowd, x, discarded ? Math.max(1, right - x) : width);
   }
-  for (const [bar, span] of laid) caption(bar, span, canvas);
-  const depth = ({ kind, state }: Bar): number => (kind === "hold" ? 2 : state === "discarded" ? 1 : 0);
-  return laid.map(([bar]) => bar).sort((a, b) => depth(a) - depth(b));
+  return {
+    bars: bars.sort((a, b) => Number(a.kind === "hold") - Number(b.kind === "hold")),
+    crowds: [...crowds.values()].sort((a, b) => Number(a.discarded) - Number(b.discarded)),
+  };
 }

@@ -3,7 +3,8 @@ import { lanesInOrder, nameLane } from "../describe.ts";
 import { type Lane, RECEPTION_LANE, type Timeline, USER_LANE } from "../model.ts";
 import { TIMELINE_WORDS } from "../words.ts";
 import { layBars } from "./bars.ts";
-import { layFlags, layGlyphs, layWires } from "./remarks.ts";
+import { layFlags } from "./flags.ts";
+import { layGlyphs, layWires } from "./marks.ts";
 import { ANSWERS_Y, type Band, type Canvas, type Framing, type Picture, ROW, STEPS_Y } from "./shapes.ts";
 import { fitted } from "./text.ts";
 
@@ -13,16 +14,18 @@ const TICK_SPACING = 84;
 const FLAG_ROWS = 3;
 /** Spans in further rows share the last. */
 const MOST_ROWS = { reception: 2, executor: 5 };
+/** With more at work in view, the calls that they serve stand for them. */
+const MOST_SUBAGENTS = 16;
 const THINNEST_GAP = 3;
 
 export function leftOf(width: number): number {
   return width < NARROW ? 66 : 92;
 }
 
-function sizeOf({ id, rows }: Lane, remarks: number): Pick<Band, "rows" | "height"> {
+function sizeOf({ id, rows }: Lane, flagRows: number): Pick<Band, "rows" | "height"> {
   const [above, shown, below] =
     id === USER_LANE
-      ? [7, Math.max(1, Math.min(FLAG_ROWS, remarks)), 11]
+      ? [7, Math.max(1, flagRows), 11]
       : id === RECEPTION_LANE
         ? [ANSWERS_Y, Math.min(rows, MOST_ROWS.reception), 1]
         : [STEPS_Y, Math.min(rows, MOST_ROWS.executor), 11];
@@ -43,7 +46,7 @@ function layGaps({ axis, shown, left, width, language, x }: Canvas): Picture["ga
 
 /** Lays out one view of a timeline. The SVG file and the page both draw from this. */
 export function pictureOf(timeline: Timeline, framing: Framing): Picture {
-  const { axis, view, width, language } = framing;
+  const { axis, view, width, language, flagRows = FLAG_ROWS } = framing;
   const left = leftOf(width);
   const scale = (width - left) / (view.to - view.from);
   const xOfPlace = (place: number): number => left + (place - view.from) * scale;
@@ -58,17 +61,32 @@ export function pictureOf(timeline: Timeline, framing: Framing): Picture {
     occupied.add(lane);
   }
 
+  const subagents = timeline.lanes.filter(({ id, parent }) => parent && occupied.has(id));
+  const lanes = [
+    ...timeline.lanes.filter(({ parent }) => !parent),
+    ...(subagents.length > MOST_SUBAGENTS ? [] : subagents),
+  ];
   const bands = new Map<string, Band>();
   let height = TOP;
-  for (const lane of lanesInOrder(timeline.lanes.filter(({ id, parent }) => !parent || occupied.has(id)))) {
+  for (const lane of lanesInOrder(lanes)) {
     const label = fitted(`${lane.parent ? "↳ " : ""}${nameLane(lane.id, language)}`, left - 12);
-    const band = { label, y: height, ...sizeOf(lane, timeline.remarks.length) };
+    const band = { label, y: height, ...sizeOf(lane, Math.min(flagRows, timeline.remarks.length)) };
     bands.set(lane.id, band);
     height += band.height;
   }
 
-  const canvas: Canvas = { ...framing, timeline, left, shown, bands, x: (time) => xOfPlace(axis.place(time)) };
+  const canvas: Canvas = {
+    ...framing,
+    timeline,
+    left,
+    shown,
+    bands,
+    fences: [],
+    x: (time) => xOfPlace(axis.place(time)),
+  };
   const { flags, wired } = layFlags(canvas);
+  const [wires, gaps] = [layWires(canvas, wired), layGaps(canvas)];
+  canvas.fences = [...wires, ...gaps].map(({ x }) => x);
   const ticks = ticksOf(axis, view, Math.floor((width - left) / TICK_SPACING));
   return {
     width,
@@ -77,10 +95,10 @@ export function pictureOf(timeline: Timeline, framing: Framing): Picture {
     top: TOP,
     bands: [...bands.values()],
     ticks: ticks.map(({ place, label }) => ({ x: xOfPlace(place), label })),
-    gaps: layGaps(canvas),
-    bars: layBars(canvas, inView),
+    gaps,
+    ...layBars(canvas, inView),
     glyphs: layGlyphs(canvas, wired),
     flags,
-    wires: layWires(canvas, wired),
+    wires,
   };
 }

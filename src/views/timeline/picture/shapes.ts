@@ -12,6 +12,8 @@ export interface Framing {
   width: number;
   language: Language;
   picked?: Pick;
+  /** How many rows the remarks' words may fill. */
+  flagRows?: number;
 }
 
 /** What there is to draw, in pixels. Its size is bound by the width, however large the room. */
@@ -25,6 +27,7 @@ export interface Picture {
   ticks: { x: number; label: string }[];
   gaps: { x: number; width: number; label: string; tip: string }[];
   bars: Bar[];
+  crowds: Crowd[];
   glyphs: Glyph[];
   flags: Flag[];
   wires: Wire[];
@@ -50,8 +53,16 @@ export interface Bar extends Shape {
   width: number;
   height: number;
   state?: "discarded" | "failed" | "open";
-  /** Above 1, it stands for several spans too small to tell apart. */
-  count: number;
+}
+
+/** All the spans of one row that are too small to tell apart. */
+export interface Crowd {
+  kind: Span["kind"];
+  discarded: boolean;
+  y: number;
+  height: number;
+  runs: { x: number; width: number }[];
+  tip: string;
 }
 
 export interface Glyph extends Shape {
@@ -62,7 +73,7 @@ export interface Glyph extends Shape {
 /** A remark: a stem at the time it was said, and its words beside it if there is room. */
 export interface Flag extends Shape {
   tone: RemarkTone;
-  /** Where the stem ends. */
+  /** Where the stem ends, or 0 if it has none. */
   foot: number;
   box?: { x: number; width: number };
 }
@@ -88,6 +99,8 @@ export interface Canvas extends Framing {
   shown: Stretch;
   x(time: number): number;
   bands: Map<string, Band>;
+  /** Where links and gaps cross the lanes. */
+  fences: number[];
 }
 
 export const ROW = 24;

@@ -16,6 +16,11 @@ export function widthOf(text: string): number {
   return [...text].reduce((width, character) => width + widthOfCharacter(character, false), 0);
 }
 
+/** The room for a label that starts beside `x`, up to `limit` or the first fence that would strike it through. */
+export function roomBeside(x: number, limit: number, fences: readonly number[]): number {
+  return fences.reduce((end, fence) => (fence > x + FONT_PX && fence < end ? fence : end), limit) - x;
+}
+
 export function oneLine(text: string, characters = 200): string {
   return legible(headline(text, characters));
 }

@@ -1,12 +1,11 @@
-import type { RemarkId } from "../../../protocol/ids.ts";
 import { durationOf } from "../axis.ts";
 import { nameDelay, nameVerdict, toneOf } from "../describe.ts";
-import { type Mark, RECEPTION_LANE, type RemarkStory, USER_LANE } from "../model.ts";
+import { type Mark, RECEPTION_LANE } from "../model.ts";
 import { TIMELINE_WORDS } from "../words.ts";
+import type { Wired } from "./flags.ts";
 import {
   ANSWERS_Y,
   type Canvas,
-  type Flag,
   type Glyph,
   INBOX_Y,
   type Pick,
@@ -15,13 +14,12 @@ import {
   VERDICT_Y,
   type Wire,
 } from "./shapes.ts";
-import { fitted, oneLine, widthOf } from "./text.ts";
+import { fitted, oneLine, roomBeside, widthOf } from "./text.ts";
 
-const WIDEST_FLAG = 340;
-/** Of things closer than this, only the first is drawn. */
+/** Of marks closer than this, only the first is drawn. */
 const APART = 11;
-/** With more remarks in view, only those whose words are shown keep their stems and links. */
-const MOST_WIRED = 30;
+/** With less room than this for each mark in view, only verdicts are drawn. */
+const ROOM_PER_MARK = 9;
 
 /** From a lane's top. Marks that tend to fall at one time have heights of their own. */
 const GLYPH_Y: Record<Mark["kind"], number> = {
@@ -36,49 +34,6 @@ const GLYPH_Y: Record<Mark["kind"], number> = {
   background: STEPS_Y + ROW - 2,
   skipped: STEPS_Y + ROW + 1,
 };
-
-/** The remarks whose links are to be drawn. */
-export type Wired = Map<RemarkId, { story: RemarkStory; pick: Pick }>;
-
-export function layFlags(canvas: Canvas): { flags: Flag[]; wired: Wired } {
-  const { timeline, shown, left, width, language, picked } = canvas;
-  const { y: top = 0, rows = 1, height = 0 } = canvas.bands.get(USER_LANE) ?? {};
-  const stems = (canvas.bands.get(RECEPTION_LANE)?.y ?? 0) + VERDICT_Y;
-  const crowded = timeline.remarks.filter(({ at }) => at >= shown.start && at <= shown.end).length > MOST_WIRED;
-  const taken = Array.from({ length: rows }, () => Number.NEGATIVE_INFINITY);
-  const flags: Flag[] = [];
-  const wired: Wired = new Map();
-
-  for (const [index, story] of timeline.remarks.entries()) {
-    if (story.at > shown.end) break;
-    const pick: Pick = `remarks:${index}`;
-    if (story.at < shown.start) {
-      const { effectMs = story.withdrawn ? 0 : Number.POSITIVE_INFINITY } = story.figures;
-      if (story.at + effectMs >= shown.start && wired.size < MOST_WIRED) wired.set(story.id, { story, pick });
-      continue;
-    }
-    const x = canvas.x(story.at);
-    const last = flags.at(-1);
-    if (crowded && last && x - last.x < APART && pick !== picked) continue;
-
-    const tip = `${oneLine(story.text)} · ${nameVerdict(story, language)}`;
-    const flag: Flag = { x, y: top + height - 7, foot: stems, tone: toneOf(story), label: "", tip, pick };
-    flags.push(flag);
-    if (taken.some((end) => end < x)) {
-      const label = fitted(story.text, Math.min(WIDEST_FLAG, (width - left) * 0.7));
-      const boxWidth = widthOf(label) + 18;
-      const box = { x: Math.min(x - 1, width - boxWidth - 3), width: boxWidth };
-      const row = taken.findIndex((end) => end < box.x);
-      if (row >= 0) {
-        taken[row] = box.x + box.width + 4;
-        Object.assign(flag, { label, box, y: top + 7 + row * ROW });
-      }
-    }
-    if (flag.box || !crowded || pick === picked) wired.set(story.id, { story, pick });
-    else flag.foot = flag.y;
-  }
-  return { flags, wired };
-}
 
 export function layWires({ timeline, bands, shown, left, width, language, picked, x }: Canvas, wired: Wired): Wire[] {
   const y = (bands.get(RECEPTION_LANE)?.y ?? 0) + VERDICT_Y;
@@ -107,19 +62,24 @@ export function layWires({ timeline, bands, shown, left, width, language, picked
   return wires;
 }
 
-export function layGlyphs({ timeline, bands, shown, width, language, picked, x }: Canvas, wired: Wired): Glyph[] {
+export function layGlyphs(canvas: Canvas, wired: Wired): Glyph[] {
+  const { timeline, bands, shown, width, language, picked, fences, x } = canvas;
   const words = TIMELINE_WORDS[language];
   const glyphs: Glyph[] = [];
   const lastAt = new Map<number, { glyph: Glyph; texts: string[] }>();
   const write = (last: { glyph: Glyph; texts: string[] } | undefined, until: number): void => {
-    if (!last) return;
-    const room = until - last.glyph.x - 18;
+    if (!last?.texts.length) return;
+    const { kind, x: from } = last.glyph;
+    const room = (kind === "verdict" ? until - from : roomBeside(from, until, fences)) - 18;
     last.glyph.label = fitted(last.texts.find((text) => widthOf(text) <= room) ?? last.texts.at(-1) ?? "", room);
   };
 
-  for (const [index, { kind, lane, at, title, text, remark }] of timeline.marks.entries()) {
-    if (at < shown.start) continue;
-    if (at > shown.end) break;
+  const first = timeline.marks.findIndex(({ at }) => at >= shown.start);
+  const inView = timeline.marks.filter(({ at }) => at >= shown.start && at <= shown.end);
+  const crowded = inView.length * ROOM_PER_MARK > width;
+  for (const [offset, { kind, lane, at, title, text, remark }] of inView.entries()) {
+    const index = first + offset;
+    if (crowded && kind !== "verdict" && picked !== `marks:${index}`) continue;
     const owner = remark === undefined ? undefined : wired.get(remark);
     const band = bands.get(lane);
     if (!band || (kind === "verdict" && !owner)) continue;
@@ -135,7 +95,7 @@ export function layGlyphs({ timeline, bands, shown, width, language, picked, x }
     const glyph = { kind, x: atX, y, tone: owner && toneOf(owner.story), label: "", tip, pick };
     const effectMs = owner?.story.figures.effectMs;
     const texts = verdict
-      ? [...(effectMs === undefined ? [] : [`${verdict} · ${nameDelay(effectMs)}`]), verdict]
+      ? [...(effectMs === undefined ? [] : [`${verdict} · ${nameDelay(effectMs, language)}`]), verdict]
       : lane === RECEPTION_LANE
         ? [oneLine(text ?? words.mark[kind])]
         : [];

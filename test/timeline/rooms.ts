@@ -82,3 +82,23 @@ export function busyRoom(words = ENGLISH, output?: string) {
   room.say(words.stop, STOP);
   return room;
 }
+
+/** Tasks with rests between them, until the journal holds this many events. Each command prints 2 kB. */
+export function largeRoom(events: number) {
+  const room = new Stage();
+  const output = "compiling src/petal.ts, 0 warnings\n".repeat(60);
+  for (let task = 0; room.journal.length < events; task++) {
+    playTask(room, task % 2 ? CHINESE : ENGLISH, output);
+    room.say(ENGLISH.next, sure("delegate"));
+    for (let step = 0; step < 20; step++) {
+      room.wait(700 + ((task * 37 + step * 611) % 4000));
+      room.model([`npm test -- part-${step}`], "main", 4000);
+      room.wait(20 + ((task * 53 + step * 977) % 6000));
+      room.finish(`npm test -- part-${step}`, output);
+    }
+    room.model("Done.");
+    room.wait(task % 3 ? 4000 : 900_000);
+    room.sent.length = 0;
+  }
+  return room.journal;
+}

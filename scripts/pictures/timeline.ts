@@ -13,7 +13,7 @@ import { startModelServer } from "../../test/support/model-server.ts";
 
 const POSY = resolve("dist/posy.js");
 const ROOM = "scripted-model";
-const THINKING_MS = 800;
+const THINKING_MS = 500;
 const files = process.argv.length > 2 ? process.argv.slice(2) : ["docs/pictures/timeline.svg"];
 
 const bash = (command: string): { tool: string; args: object } => ({ tool: "bash", args: { command } });
@@ -52,9 +52,9 @@ const say = async (text: string, afterMs: number): Promise<void> => {
 await until("ready");
 await say("build the project and run its tests", 0);
 await until("output");
-await say("how far along is it?", 900);
-await say("also mention the bundle size in the README", 2200);
-await say("no, don't run that, use the fast build instead", 2100);
+await say("how far along is it?", 200);
+await say("also mention the bundle size in the README", 2000);
+await say("no, don't run that, use the fast build instead", 900);
 await until("idle");
 posy.stdin.end();
 await once(posy, "exit");

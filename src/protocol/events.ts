@@ -12,7 +12,7 @@ import type {
   Usage,
 } from "./model.ts";
 import type { UndoneFile, Worktree, WorktreeResult } from "./ports.ts";
-import type { Role, Settings } from "./settings.ts";
+import type { Language, Role, Settings } from "./settings.ts";
 import type { CallTraits, Consent, Decision, FileEdit } from "./tool.ts";
 import type { Act, StopScope, TriageContext, Verdict } from "./verdict.ts";
 
@@ -99,7 +99,7 @@ type RoomFact =
   | { type: "idle" };
 
 type RemarkFact =
-  | { type: "accepted"; remark: RemarkId; text: string; images?: Image[]; scene: Scene }
+  | { type: "accepted"; remark: RemarkId; text: string; images?: Image[]; scene: Scene; language?: Language }
   /** With `until`, the verdict is a lean, and reception's model has until then to settle it. */
   | { type: "triaged"; remark: RemarkId; verdict: Verdict; until?: number; hearing?: Hearing }
   | { type: "receipt"; remark: RemarkId; takenFor: Taking[]; holders: ExecutorName[]; doubtful?: boolean }

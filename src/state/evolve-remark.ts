@@ -1,5 +1,4 @@
 import type { RemarkId } from "../protocol/ids.ts";
-import type { Language } from "../protocol/settings.ts";
 import type { Handlers } from "./evolve.ts";
 import {
   executorNamed,
@@ -15,14 +14,6 @@ import type { RoomState } from "./room-state.ts";
 import { addUsage, estimateTokens, IMAGE_TOKENS } from "./usage.ts";
 
 const REMEMBERED_EXCHANGES = 6;
-
-/** Undefined for a command or a lone word such as "stop", which speakers of either language type. */
-function languageOf(text: string): Language | undefined {
-  const start = text.slice(0, 200);
-  if (start.startsWith("!")) return undefined;
-  if (/\p{Script=Han}/u.test(start)) return "zh";
-  return /^[^/]*?[a-z]+ [a-z']+ [a-z]/i.test(start) ? "en" : undefined;
-}
 
 function pullFromInboxes(state: RoomState, id: RemarkId): void {
   for (const executor of unreadHolders(state, id))
@@ -42,9 +33,9 @@ function reviseEntries(state: RoomState, id: RemarkId, change: { text: string } 
 }
 
 export const evolveRemark = {
-  accepted(state, { remark: id, text, images, scene, at }): void {
+  accepted(state, { remark: id, text, images, scene, language, at }): void {
     state.remarks.set(id, { id, number: state.remarks.size + 1, text, images, at, scene, holders: [], readBy: [] });
-    if (!state.settings.languageFixed) state.settings.language = languageOf(text) ?? state.settings.language;
+    if (!state.settings.languageFixed) state.settings.language = language ?? state.settings.language;
     state.idle = false;
   },
 

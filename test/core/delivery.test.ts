@@ -260,3 +260,12 @@ describe("a side chat", () => {
     expect(room.events("turn-ended")).toEqual([]);
   });
 });
+
+it("speaks the language of the user's own words, and not of what they paste", () => {
+  const room = working(["make"]);
+  room.say("顺便加个测试", sure("supplement"));
+  expect(room.state.settings.language).toBe("zh");
+  const log = "错误：找不到模块";
+  room.send({ type: "say", text: `here is the log ${log}`, pasted: [log] });
+  expect(room.state.settings.language).toBe("en");
+});

@@ -10,6 +10,7 @@ import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { asks, kills, ruled } from "./acts.ts";
 import { DOUBT_MS } from "./doubt.ts";
 import { admitImages, captioned } from "./images.ts";
+import { languageOf } from "./language.ts";
 import { type Address, addressOf } from "./names.ts";
 import { amendableRemark, sceneOf, triageContext } from "./scene.ts";
 import { isShellCommand, startShell } from "./shell.ts";
@@ -46,7 +47,8 @@ export function hear(tx: Transition, given: CommandOf<"say">): Outcome {
 
   const amends = verdict.cue === "amends" ? (earlier?.hearing?.amends ?? earlier?.id) : undefined;
   const until = verdict.sure ? undefined : moment.at + DOUBT_MS;
-  tx.emit({ type: "accepted", remark: id, text, images, scene: sceneOf(state) });
+  const language = languageOf(words.replaceAll(PASTED, ""));
+  tx.emit({ type: "accepted", remark: id, text, images, scene: sceneOf(state), language });
   tx.emit({
     type: "triaged",
     remark: id,

@@ -7,10 +7,10 @@ const ENDED = { stopReason: "end_turn" };
 const IF_BUSY = { steering: { idleBehavior: "promptRequired" } };
 
 /** An editor whose first prompt is running a command that lasts until `finish`. */
-async function atWork(options = {}) {
+async function atWork({ more = [], ...options } = {}) {
   const box = await sandbox((request) => script(request));
   const script = inTurn(bash(box.slow("a")));
-  const client = await editor(box, options);
+  const client = await editor(box, { flags: [...box.modelFlags, "--approve", "all", ...more], ...options });
   const thread = await client.open();
   const first = thread.prompt("Run the tests");
   const pid = await box.pidOf("a");
@@ -136,4 +136,15 @@ test("a pause ends the prompt with the command frozen, and continue takes it up"
   finish();
   expect(await thread.prompt("/continue")).toEqual(ENDED);
   expect(box.has("a.done")).toBe(true);
+});
+
+test("with --detach, an editor that has one prompt open at a time can still talk during the work", async () => {
+  const { box, thread, first, pid } = await atWork({ more: ["--detach"] });
+  expect(await first).toEqual(ENDED);
+  await thread.prompt("how far along?");
+  expect([thread.text(), isAlive(pid)]).toEqual([expect.stringContaining("main: running"), true]);
+  await thread.prompt("no, use pnpm instead");
+  await thread.shows("finished");
+  expect(isAlive(pid)).toBe(false);
+  await box.heard("use pnpm instead");
 });

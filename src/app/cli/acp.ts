@@ -5,5 +5,6 @@ export function addAcpCommands(posy: Command, flags: () => Flags): void {
   posy
     .command("acp")
     .description("serve Zed, JetBrains or another editor over the Agent Client Protocol")
-    .action(async () => (await import("../commands/acp.ts")).runAcp(flags()));
+    .option("--detach", "end each prompt once it is heard, for an editor that sends nothing during a turn")
+    .action(async ({ detach = false }) => (await import("../commands/acp.ts")).runAcp(flags(), detach));
 }

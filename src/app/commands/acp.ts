@@ -13,7 +13,7 @@ import { findRoom, listRooms } from "../rooms.ts";
 import { type Flags, openSession, warn } from "../session.ts";
 import { userTriage } from "../triage.ts";
 
-export async function runAcp(flags: Flags): Promise<void> {
+export async function runAcp(flags: Flags, detached: boolean): Promise<void> {
   if (flags.room !== undefined || flags.continue)
     throw new UserError(
       "With posy acp the editor picks the room: each of its threads is one. Leave out --room and --continue.",
@@ -24,7 +24,6 @@ export async function runAcp(flags: Flags): Promise<void> {
   triage.load().catch(() => {});
 
   const rooms: Rooms = {
-    version: manifest.version,
     exists: (name) => findRoom(home, name) !== undefined,
     open: async ({ name, workspace, servers }) => {
       await triage.load();
@@ -50,7 +49,7 @@ export async function runAcp(flags: Flags): Promise<void> {
       ending.abort();
     });
   process.stdout.on("error", () => ending.abort());
-  await serveAcp(rooms, process.stdin, process.stdout, ending.signal);
+  await serveAcp(rooms, process.stdin, process.stdout, { version: manifest.version, detached, signal: ending.signal });
 }
 
 /** A client at the other end of ssh names a folder of its own machine. The one that its command changed to stands in. */

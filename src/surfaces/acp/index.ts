@@ -12,15 +12,22 @@ const NOT_FOUND = -32002;
 
 /** The rooms that an editor can reach. A session's id is its room's name. */
 export interface Rooms {
-  version: string;
   exists(name: string): boolean;
   open(wish: { name?: string; workspace: string; servers: acp.McpServer[] }): Promise<Opened>;
   history(name: string): JournalEvent[];
   list(workspace?: string): acp.SessionInfo[];
 }
 
+export interface AcpOptions {
+  version: string;
+  /** A prompt ends once it is heard, and the work is reported outside any turn. */
+  detached: boolean;
+  signal: AbortSignal;
+}
+
 /** `posy acp`: serves one client until it hangs up or `signal` aborts, then closes its rooms. */
-export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, signal: AbortSignal): Promise<void> {
+export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, options: AcpOptions): Promise<void> {
+  const { version, detached, signal } = options;
   const sessions = new Map<string, Session>();
   let wantsReceipts = false;
 
@@ -44,7 +51,7 @@ export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, 
       const opened = await rooms.open({ name, workspace: wish.cwd, servers: wish.mcpServers ?? [] }).catch(plainly);
       const { room, history } = opened;
       if (connection.signal.aborted) await room.close();
-      const editor = { client: connection.client, lags: () => output.writableNeedDrain, wantsReceipts };
+      const editor = { client: connection.client, lags: () => output.writableNeedDrain, wantsReceipts, detached };
       session = new Session(opened, editor);
       sessions.set(room.name, session);
       session.recall(history, shown);
@@ -64,7 +71,7 @@ export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, 
     .agent({ name: "posy" })
     .onRequest("initialize", ({ params }) => {
       wantsReceipts = ownMeta(params.clientCapabilities?._meta).read === true;
-      return introduction(rooms.version);
+      return introduction(version);
     })
     .onRequest("session/new", async ({ params }) => {
       const session = await open(params);

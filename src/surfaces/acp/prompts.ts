@@ -8,8 +8,8 @@ const FAILED = -32603;
 const REFUSED = -32602;
 
 interface Open {
-  /** `turn` stands for the work; `aside` came during one; `steer` is answered once it is on disk. */
-  kind: "turn" | "aside" | "steer";
+  /** `turn` stands for the work; `aside` came during one; `brief` never waits for work; `steer` only for the disk. */
+  kind: "turn" | "aside" | "brief" | "steer";
   accepted?: boolean;
   cancelled?: boolean;
   failure?: string;
@@ -20,13 +20,18 @@ interface Open {
 /** The editor's requests that await an answer. Their words are in the room already: this only knows when to reply. */
 export class Prompts {
   readonly #open = new Map<RemarkId, Open>();
+  readonly #detached: boolean;
+
+  constructor(detached: boolean) {
+    this.#detached = detached;
+  }
 
   get inTurn(): boolean {
     return [...this.#open.values()].some(({ kind, cancelled }) => kind !== "steer" && !cancelled);
   }
 
   add(id: RemarkId, steers: boolean): Promise<StopReason> {
-    const kind = steers ? "steer" : this.inTurn ? "aside" : "turn";
+    const kind = steers ? "steer" : this.#detached ? "brief" : this.inTurn ? "aside" : "turn";
     return new Promise((resolve, reject) => this.#open.set(id, { kind, resolve, reject }));
   }
 
@@ -66,5 +71,5 @@ function isOver(state: RoomState, id: RemarkId, { kind, accepted, cancelled }: O
   if (kind === "steer") return true;
   if (cancelled) return state.stops.length === 0;
   if (!isDealtWith(state, id)) return false;
-  return isUsersTurn(state) || (kind === "aside" && state.remarks.get(id)?.holders.length === 0);
+  return kind === "brief" || isUsersTurn(state) || (kind === "aside" && state.remarks.get(id)?.holders.length === 0);
 }

@@ -20,6 +20,8 @@ export interface Editor {
   lags(): boolean;
   /** It asked for `_posy/read`. */
   wantsReceipts: boolean;
+  /** Its prompts do not wait for the work. */
+  detached: boolean;
 }
 
 export interface Opened {
@@ -39,15 +41,17 @@ export class Session {
   readonly #editor: Editor;
   readonly #skills: Opened["skills"];
   readonly #nextId: () => RemarkId;
-  readonly #prompts = new Prompts();
+  readonly #prompts: Prompts;
   readonly #approvals = new Map<StepId, AbortController>();
-  #thread = new Thread();
+  #thread: Thread;
   /** What happened before the editor could know the session's id. */
   #early: RoomEvent[] | undefined;
 
   constructor({ room, skills, models }: Opened, editor: Editor) {
     this.room = room;
     this.#editor = editor;
+    this.#prompts = new Prompts(editor.detached);
+    this.#thread = new Thread(editor.detached);
     this.#skills = skills;
     this.#nextId = remarkIds(room);
     this.pickers = new Pickers(room, models, (configOptions) => {
@@ -68,7 +72,7 @@ export class Session {
   /** Starts the thread afresh from the journal, and shows the editor all of it if asked. */
   recall(history: JournalEvent[], shown: boolean): void {
     const state = newRoomState();
-    this.#thread = new Thread();
+    this.#thread = new Thread(this.#editor.detached);
     for (const event of history) {
       evolve(state, event);
       const updates = this.#thread.recall(event, state);

@@ -17,6 +17,11 @@ export class Thread {
   readonly #receipts = new Receipts();
   #previous: RoomEvent["type"] | undefined;
   #lines = 0;
+  readonly #detached: boolean;
+
+  constructor(detached: boolean) {
+    this.#detached = detached;
+  }
 
   call(step: StepId): CallItem | undefined {
     return this.#transcript.calls.get(step);
@@ -79,7 +84,8 @@ export class Thread {
   #note({ about, executor, text }: NoteItem): SessionUpdate[] {
     // The end of the prompt says as much: that the first executor has finished or asked, or that a cancel is through.
     const isOver = about === "finished" || (about === "needs-you" && this.#previous === "asked");
-    if ((executor === MAIN && isOver) || (about === "news" && this.#previous === "stopped")) return [];
+    const isImplied = (executor === MAIN && isOver) || (about === "news" && this.#previous === "stopped");
+    if (isImplied && !this.#detached) return [];
     return this.#line(about === "question" ? text : about === "taken-up" ? `> ${literal(text)}` : literal(text));
   }
 

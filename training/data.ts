@@ -9,14 +9,16 @@ type Folder = "train" | "dev" | "test" | "anywhere";
 
 /** One training scene in this many is kept back for tuning and calibration. */
 const DEV_EVERY = 12;
+/** These files tell the same scenes in both languages, so a scene kept back from one would be learned from the other. */
+const MIRRORED = /-(?:compound|pairs)\.jsonl$/;
 
 export function pathOf(relative: string): string {
   return fileURLToPath(new URL(relative, import.meta.url));
 }
 
-export async function readFolder(folder: Folder): Promise<TriageCase[]> {
+export async function readFolder(folder: Folder, wanted = (_name: string): boolean => true): Promise<TriageCase[]> {
   const cases: TriageCase[] = [];
-  for (const name of (await readdir(pathOf(`cases/${folder}`))).sort()) {
+  for (const name of (await readdir(pathOf(`cases/${folder}`))).filter(wanted).sort()) {
     const file = await readCaseFile(pathOf(`cases/${folder}/${name}`));
     if (file.problems.length > 0) throw new Error(file.problems.join("\n"));
     cases.push(...file.cases);
@@ -38,14 +40,15 @@ export interface Splits {
 /** All that training and tuning may see. A remark that nearly repeats one of the test split is in none of it. */
 export async function readSplits(): Promise<Splits> {
   const repeatsTest = nearDuplicateOf(await readFolder("test"));
-  const read = async (folder: Folder): Promise<TriageCase[]> =>
-    (await readFolder(folder)).filter(({ text }) => !repeatsTest(text));
-  const written = await read("train");
+  const read = async (...which: Parameters<typeof readFolder>): Promise<TriageCase[]> =>
+    (await readFolder(...which)).filter(({ text }) => !repeatsTest(text));
+  const written = await read("train", (name) => !MIRRORED.test(name));
+  const mirrored = await read("train", (name) => MIRRORED.test(name));
   // Scenes that share a task stay on one side, because remarks are reused between them.
   const keptBack = ({ context }: TriageCase): boolean =>
     isKeptBack(context.executors[0]?.task ?? JSON.stringify(context));
   return {
-    train: written.filter((one) => !keptBack(one)),
+    train: [...written.filter((one) => !keptBack(one)), ...mirrored],
     anywhere: await read("anywhere"),
     dev: [...written.filter(keptBack), ...(await read("dev"))],
   };

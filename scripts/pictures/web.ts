@@ -1,14 +1,14 @@
 // Draws docs/pictures/web*.png from a real `posy serve` in real Chromium. Only the model is scripted.
-// Run `npm run build` first, then: npx tsx scripts/web-pictures.ts [FOLDER]
+// Run `npm run build` first, then: npx tsx scripts/pictures/web.ts [FOLDER]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { BrowserContextOptions, Page } from "playwright-core";
-import { layOutProject } from "../src/app/demo/project.ts";
-import { launchBrowser, openPage, PHONE } from "../test/support/browser.ts";
-import { type Reply, startModelServer } from "../test/support/model-server.ts";
+import { layOutProject } from "../../src/app/demo/project.ts";
+import { launchBrowser, openPage, PHONE } from "../../test/support/browser.ts";
+import { type Reply, startModelServer } from "../../test/support/model-server.ts";
 
 const out = process.argv[2] ?? "docs/pictures";
 /** The page shows the workspace's path, so it is a plain one. Making it fails if it is somebody's. */
@@ -91,10 +91,11 @@ try {
   await allow(phone, "node build.mjs --fast");
   await phone.locator('.approval:has-text("git push") .primary:enabled').waitFor();
   await shoot(phone, "web-phone", "light");
+  await phone.getByRole("button", { name: "任务" }).click();
   await shoot(phone, "web-phone-dark", "dark");
   await phone.close();
 
-  const desk = await visit("bouquet", { viewport: { width: 1280, height: 960 } });
+  const desk = await visit("bouquet", { viewport: { width: 1280, height: 860 } });
   await say(desk, "build the project and run its tests", ".approval");
   await allow(desk, "node build.mjs");
   await desk.locator(printed("petal-20")).waitFor();
@@ -108,6 +109,8 @@ try {
   await desk.locator("#draft").fill("also mention the bundle size in the README");
   await desk.locator(".effect").waitFor();
   await shoot(desk, "web", "light");
+  await desk.getByRole("button", { name: "Timeline" }).click();
+  await desk.locator(".tl-chart").waitFor();
   await shoot(desk, "web-dark", "dark");
 } finally {
   await browser.close();

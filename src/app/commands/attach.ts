@@ -6,7 +6,8 @@ import { Api } from "../../surfaces/web/client/api.ts";
 import { joinRoom, type RemoteRoom } from "../../surfaces/web/client/remote-room.ts";
 import { describeConnection } from "../../surfaces/web/client/words.ts";
 import { parseLink } from "../../surfaces/web/wire.ts";
-import type { Flags } from "../session.ts";
+import { configure, type Flags } from "../configuration.ts";
+import { hasTerminal, onScreen } from "../terminal/screen.ts";
 
 /** With nobody at a terminal to give up, a script must not wait for ever on a server that has died. */
 const GIVE_UP_MS = 60_000;
@@ -20,7 +21,7 @@ const WORDS = {
 
 export async function runAttach(given: string | undefined, flags: Flags): Promise<void> {
   const link = given ?? process.env.POSY_LINK;
-  const room = await (process.stdin.isTTY && process.stdout.isTTY ? onScreen : inLines)(link, flags.room);
+  const room = await (hasTerminal() ? inTerminal : inLines)(link, flags.room);
   if (!room) return;
   await room.close();
   const unsent = room.unconfirmed.flatMap((command) => ("text" in command ? command.text : JSON.stringify(command)));
@@ -45,22 +46,24 @@ async function inLines(link = "", name?: string): Promise<RemoteRoom | undefined
   return room;
 }
 
-async function onScreen(given?: string, name?: string): Promise<RemoteRoom | undefined> {
-  const { Conversation, Screen } = await import("../../surfaces/tui/index.ts");
-  const screen = new Screen({ language: /^zh/i.test(process.env.LC_ALL || process.env.LANG || "") ? "zh" : "en" });
-  try {
+async function inTerminal(given?: string, name?: string): Promise<RemoteRoom | undefined> {
+  const configuration = await configure({});
+  let joined: RemoteRoom | undefined;
+  await onScreen(configuration, async (screen) => {
     const link = given ?? (await screen.ask({ title: WORDS[screen.language].link, secret: true }));
     const room = link === undefined ? undefined : await join(link, name, screen);
-    if (!room) return undefined;
-    await room.loadEarlier(EARLIER_EVENTS);
+    joined = room;
+    if (!room) return;
+    const [{ Conversation }] = await Promise.all([
+      import("../../surfaces/tui/index.ts"),
+      room.loadEarlier(EARLIER_EVENTS),
+    ]);
     const coach = (): string | undefined =>
       room.connection.state === "joined" ? undefined : describeConnection(room.connection, screen.language);
-    const options = { room, history: room.history, hosted: true, coach };
-    screen.close(await new Conversation(screen, options).ended);
-    return room;
-  } finally {
-    screen.close();
-  }
+    await new Conversation(screen, { ...configuration.settings, room, history: room.history, hosted: true, coach })
+      .ended;
+  });
+  return joined;
 }
 
 /** Undefined if the user backs out. */

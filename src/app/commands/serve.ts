@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { House, isLoopback } from "../../surfaces/web/server/index.ts";
 import { formatLink } from "../../surfaces/web/wire.ts";
-import { posyHome, roomDir } from "../home.ts";
+import { configure } from "../configuration.ts";
+import { roomDir } from "../home.ts";
 import { host } from "../host.ts";
 import { listRooms } from "../rooms.ts";
 import { type Flags, openSession, requireModels, warn } from "../session.ts";
@@ -16,14 +17,15 @@ export interface ServeOptions {
 }
 
 export async function runServe(options: ServeOptions, flags: Flags): Promise<void> {
-  const home = posyHome(process.env);
+  const { home, settings } = await configure(flags);
   const triage = userTriage(home, warn);
-  await Promise.all([requireModels(flags), triage.load()]);
+  // With no model, it fails now and not when somebody first opens a room.
+  await Promise.all([(settings.executor ?? "posy") === "posy" && requireModels(flags), triage.load()]);
 
   const house = new House({
     list: () => listRooms(home, { limit: LISTED_ROOMS }),
     has: (name) => existsSync(roomDir(home, name)),
-    open: (name) => openSession({ ...flags, room: name }, { triage }),
+    open: (name) => openSession({ ...flags, room: name, continue: false }, { triage }),
   });
   const hosting = await host(home, house, { ...options, allowedHosts: options.allowHost });
   try {

@@ -2,9 +2,10 @@ import type { Command, Draft } from "../../../protocol/commands.ts";
 import type { JournalEvent, RoomEvent } from "../../../protocol/events.ts";
 import { LIMITS } from "../../../protocol/limits.ts";
 import { evolve } from "../../../state/evolve.ts";
-import { awaitedApprovals, waitsForUser } from "../../../state/queries.ts";
+import { awaitedApprovals } from "../../../state/queries.ts";
 import type { Preview, Room, Snapshot } from "../../../state/room.ts";
 import type { RoomState } from "../../../state/room-state.ts";
+import { isUsersTurn } from "../../../views/rest.ts";
 import { unpackState } from "../packed-state.ts";
 import { evolveStreams, missedEvents, packStreams, type Streams } from "../streams.ts";
 import { type Arrival, PREVIEW_CHARACTERS, type ServerMessage } from "../wire.ts";
@@ -132,10 +133,11 @@ export class RemoteRoom implements Room {
   /** Others may still be there, so the room is not told: an approval goes on waiting for one of them. */
   leave(): Promise<void> {
     const state = this.#state;
-    const needsUser = (): boolean =>
-      state.pending.length + state.answering.length === 0 &&
-      (awaitedApprovals(state).length > 0 || [...state.executors.values()].some(({ question }) => question));
-    return this.#until(() => this.#isCurrent && this.unconfirmed.length === 0 && (waitsForUser(state) || needsUser()));
+    const awaitsApproval = (): boolean =>
+      state.pending.length + state.answering.length === 0 && awaitedApprovals(state).length > 0;
+    return this.#until(
+      () => this.#isCurrent && this.unconfirmed.length === 0 && (isUsersTurn(state) || awaitsApproval()),
+    );
   }
 
   /** Only the connection ends. The work goes on. */

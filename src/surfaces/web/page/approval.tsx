@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Decision } from "../../../protocol/commands.ts";
 import { titleOf } from "../../../state/queries.ts";
 import type { Call } from "../../../state/room-state.ts";
+import { reasonOf } from "../../../views/words.ts";
 import { spelledOut } from "../../printable.ts";
 import { Button } from "./icon.tsx";
 import { Diff } from "./text.tsx";
@@ -15,7 +16,9 @@ const DIFF_LINES = 500;
 /** The oldest approval that waits. It never takes the focus, and no key in the draft answers it. */
 export function Approval({ visit, call }: { visit: Visit; call: Call }): JSX.Element {
   const { words } = visit;
-  const { reason = "", grants = [], preview } = call.traits?.consent ?? {};
+  const { consent } = call.traits ?? {};
+  const { grants = [], preview } = consent ?? {};
+  const reason = consent ? reasonOf(consent, visit.language) : "";
   const [seen, setSeen] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setSeen(true), SEEN_MS);
@@ -40,8 +43,8 @@ export function Approval({ visit, call }: { visit: Visit; call: Call }): JSX.Ele
       </div>
       <div class="buttons">
         {answer("once", words.approval.once, "primary")}
-        {grants.length > 0 && answer("always", spelledOut(words.approval.always(grants)))}
         {answer("deny", words.approval.deny)}
+        {grants.length > 0 && answer("always", spelledOut(words.approval.always(grants)))}
       </div>
     </section>
   );

@@ -4,7 +4,7 @@ import type { CommandOf } from "../../../protocol/commands.ts";
 import { SLASH_COMMANDS } from "../../../protocol/slash.ts";
 import type { Preview } from "../../../state/room.ts";
 import { describePreview } from "../../../views/preview.ts";
-import { isWorking, placeholderFor } from "../../../views/prompt.ts";
+import { isWorking, PLACEHOLDERS, placeholderFor } from "../../../views/prompt.ts";
 import { Attachments, attachImages, ImagePicker, takePaste } from "./attachments.tsx";
 import { BLANK, type Composition, isBlank, saidOf } from "./draft.ts";
 import { Button } from "./icon.tsx";
@@ -101,7 +101,7 @@ export function Composer({ visit, onSay }: { visit: Visit; onSay(): void }): JSX
         rows={1}
         aria-label={words.say}
         aria-activedescendant={offers.length > 0 ? `offer-${selected}` : undefined}
-        placeholder={placeholderFor({ ...state, settings: { ...state.settings, language } })}
+        placeholder={state.remarks.size > 0 ? placeholderFor(state) : PLACEHOLDERS[language].idle}
         onInput={(event) => {
           visit.compose({ text: event.currentTarget.value });
           setChosen(0);

@@ -53,11 +53,11 @@ export function Conversation({ visit }: { visit: Visit }): JSX.Element {
 
   return (
     <section class="talk">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
       <div
         class="scroller"
         ref={scroller}
         role="log"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
         tabIndex={0}
         aria-label={words.conversation}
         onScroll={(event) => onScroll(event.currentTarget)}

@@ -7,9 +7,7 @@ import { describeConnection } from "../client/words.ts";
 import { Approval } from "./approval.tsx";
 import { Composer } from "./composer.tsx";
 import { Conversation } from "./conversation.tsx";
-import { Button } from "./icon.tsx";
 import { Queue } from "./queue.tsx";
-import { keep, recall } from "./stored.ts";
 import { RoomControls, Tasks } from "./tasks.tsx";
 import { TimelinePane } from "./timeline-pane.tsx";
 import type { Visit } from "./visit.ts";
@@ -17,8 +15,6 @@ import type { Visit } from "./visit.ts";
 const PANES = ["talk", "tasks", "timeline"] as const;
 /** Ages move this often while there is work. An idle room draws nothing. */
 const CLOCK_MS = 250;
-/** From here up, the panes stand side by side. The styles hold the same width. */
-const WIDE = matchMedia("(min-width: 900px)");
 
 interface RoomViewProps {
   visit: Visit;
@@ -31,22 +27,14 @@ interface RoomViewProps {
 export function RoomView({ visit, menu, onLanguage, onNews }: RoomViewProps): JSX.Element {
   useRedrawing(visit);
   const [pane, setPane] = useState<(typeof PANES)[number]>("talk");
-  const [timelineOpen, setTimelineOpen] = useState(
-    () => recall<boolean>("localStorage", "timeline") ?? innerHeight >= 760,
-  );
   const { room, state, words, language } = visit;
   const { connection } = room;
   const status = statusLine(room.snapshot());
   const [approval] = awaitedApprovals(state);
   const trouble = connection.state === "joined" ? undefined : describeConnection(connection, language);
-  const showsTimeline = WIDE.matches ? timelineOpen && state.remarks.size > 0 : pane === "timeline";
 
   useEffect(() => onLanguage(language), [language]);
   useEffect(onNews, [markOf(visit)]);
-  const toggleTimeline = (): void => {
-    keep("localStorage", "timeline", !timelineOpen);
-    setTimelineOpen(!timelineOpen);
-  };
 
   return (
     <main class="room" data-pane={pane} data-connection={connection.state}>
@@ -57,22 +45,15 @@ export function RoomView({ visit, menu, onLanguage, onNews }: RoomViewProps): JS
           <span>{state.opening?.workspace}</span>
         </div>
         <RoomControls visit={visit} />
-        <Button
-          label={words.panes.timeline}
-          icon="timeline"
-          class="timeline-toggle"
-          expanded={timelineOpen}
-          onClick={toggleTimeline}
-        />
       </header>
       <div class="panes">
         {PANES.map((one) => (
-          <button type="button" key={one} aria-pressed={one === pane} onClick={() => setPane(one)}>
+          <button type="button" key={one} name={one} aria-pressed={one === pane} onClick={() => setPane(one)}>
             {words.panes[one]}
           </button>
         ))}
       </div>
-      {showsTimeline && <TimelinePane visit={visit} />}
+      {pane === "timeline" && <TimelinePane visit={visit} />}
       <Conversation visit={visit} />
       <div class="dock">
         {trouble && (
@@ -111,13 +92,11 @@ function useRedrawing(visit: Visit): void {
     };
     const clock = setInterval(() => (!visit.state.idle || visit.state.calls.size > 0) && redraw(), CLOCK_MS);
     const unwatch = visit.watch(redraw);
-    WIDE.addEventListener("change", redraw);
     redraw();
     return () => {
       unwatch();
       clearInterval(clock);
       cancelAnimationFrame(frame);
-      WIDE.removeEventListener("change", redraw);
       document.title = "Posy";
     };
   }, [visit]);

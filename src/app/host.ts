@@ -21,7 +21,7 @@ export async function host(home: string, house: House, where: Where, room?: stri
   const server = await startServer({ ...where, house, pages, noticeToken });
   const withdraw = announceHost(home, server.origin, room);
   return {
-    link: { origin: server.origin, token: server.token, room },
+    link: { origin: server.origin, token: server.token },
     close(): Promise<void> {
       withdraw();
       return server.close();

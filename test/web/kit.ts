@@ -34,8 +34,8 @@ export async function serve(box: Sandbox, flags = ["--approve", "all"]) {
   };
 }
 
-export async function attach({ origin, token }: { origin: string; token: string }, name = "test") {
-  const room = await joinRoom(new Api({ origin, token }), name, (url, protocols) => new WebSocket(url, protocols));
+export async function attach(link: { origin: string; token: string }, name = "test") {
+  const room = await joinRoom(new Api(link), name, (url, protocols) => new WebSocket(url, protocols));
   onTestFinished(() => room.close());
   return room;
 }

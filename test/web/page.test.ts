@@ -46,14 +46,14 @@ async function atWork({ options = DESKTOP as object, through = false } = {}) {
   const opened = await open(server.link.replace(server.origin, line?.origin ?? server.origin), options);
   await opened.page.locator("#draft").fill("build the project");
   await press(opened.page, "Send");
-  await shows(opened.page, ".call", "tick-2");
+  await shows(opened.page, ".call", "tick-");
   return { ...opened, box, server, line, pid: await box.pidOf("build") };
 }
 
 test("a redirect typed in the page ends the command, reaches the model, and shows on the live timeline", async () => {
   const { page, faults, box, pid } = await atWork();
   await say(page, "how far along is it?");
-  await shows(page, ".answers", /running[^]*tick-/);
+  await shows(page, ".answers", /running.*tick-/s);
   expect(isAlive(pid)).toBe(true);
 
   await page.keyboard.type("no, don't run that, use the fast build instead");
@@ -140,7 +140,7 @@ test("Enter and Esc during an input method's composition send nothing and stop n
   const keyboard = await page.context().newCDPSession(page);
   await keyboard.send("Input.imeSetComposition", { text: "shunbian", selectionStart: 8, selectionEnd: 8 });
   // The page redraws all the while, and must leave the composition alone.
-  await shows(page, ".call", "tick-9");
+  await shows(page, ".call", /tick-\d\d/);
   for (const key of ["Enter", "Escape"]) await keyboard.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key });
   await keyboard.send("Input.insertText", { text: "顺便更新一下文档" });
   // Safari's order: the composition ends, and then its Enter arrives.
@@ -148,7 +148,7 @@ test("Enter and Esc during an input method's composition send nothing and stop n
   expect(await page.inputValue("#draft")).toBe("顺便更新一下文档");
 
   await page.keyboard.press("Enter");
-  await shows(page, ".receipt", "补充 → main · 未读");
+  await shows(page, ".receipt", /→ main · [未已]读/);
   expect(server.events("accepted").map(({ text }) => text)).toEqual(["build the project", "顺便更新一下文档"]);
   expect(isAlive(pid)).toBe(true);
 

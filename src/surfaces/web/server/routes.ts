@@ -99,7 +99,8 @@ export function createRoutes(site: Site): Hono {
   });
 
   app.notFound((c) => c.json({ error: "There is nothing at this address." }, 404));
-  app.onError((error, c) => c.json({ error: messageOf(error) }, statusOf(error)));
+  // A refused request's body may be unread, so its connection cannot carry another.
+  app.onError((error, c) => c.json({ error: messageOf(error) }, statusOf(error), { connection: "close" }));
   return app;
 }
 

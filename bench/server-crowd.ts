@@ -35,7 +35,11 @@ const model: Model = {
       onText?.("word ");
     }
     const call = { type: "call", id: `c${messages.length}`, tool: "bash", args: { command: "npm run build" } } as const;
-    return { ok: true, message: { role: "assistant", parts: [{ type: "text", text: "Next." }, call] }, usage: NO_USAGE };
+    return {
+      ok: true,
+      message: { role: "assistant", parts: [{ type: "text", text: "Next." }, call] },
+      usage: NO_USAGE,
+    };
   },
 };
 
@@ -65,7 +69,9 @@ async function host(home: string): Promise<void> {
   await once(process, "message");
   const { user, system } = process.cpuUsage(used);
   const load = (user + system) / 10 / (performance.now() - start);
-  process.send?.(`${load.toFixed(0)}% of a core, ${(process.memoryUsage.rss() / 2 ** 20).toFixed(0)} MB`, () => process.exit());
+  process.send?.(`${load.toFixed(0)}% of a core, ${(process.memoryUsage.rss() / 2 ** 20).toFixed(0)} MB`, () =>
+    process.exit(),
+  );
 }
 
 /** From the client's sending it to the client's hearing that the model has been asked again, with the correction. */

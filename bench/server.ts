@@ -8,7 +8,6 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Page } from "playwright-core";
 import { median } from "simple-statistics";
-import type { JournalEvent } from "../src/protocol/events.ts";
 import { launchBrowser, openPage } from "../test/support/browser.ts";
 import { startModelServer } from "../test/support/model-server.ts";
 import { largeRoom, storeRoom } from "../test/timeline/rooms.ts";
@@ -17,7 +16,6 @@ import { crowd } from "./server-crowd.ts";
 const EVENTS = 100_000;
 const OPENINGS = 5;
 const ROUNDS = 10;
-const RESULT = "a line of a command's output, as long as most are\n".repeat(20);
 const PASTE = "2027-01-04 12:00:00 worker 7: connection reset by peer, retrying\n".repeat(16_200);
 
 const wanted = (part: string): boolean => (process.argv[2] ?? part) === part;
@@ -31,10 +29,14 @@ const model = await startModelServer(({ tools }) =>
   tools.includes("bash") ? { calls: [{ tool: "bash", args: { command } }] } : { text: "An answer." },
 );
 const flags = ["--port", "0", "--base-url", model.url(), "--model", "scripted", "--context-window", "100000000"];
-const server = spawn(process.execPath, [join(import.meta.dirname, "../dist/posy.js"), "serve", ...flags, "--approve", "all"], {
-  cwd: home,
-  env: { PATH: process.env.PATH, HOME: home, POSY_HOME: home },
-});
+const server = spawn(
+  process.execPath,
+  [join(import.meta.dirname, "../dist/posy.js"), "serve", ...flags, "--approve", "all"],
+  {
+    cwd: home,
+    env: { PATH: process.env.PATH, HOME: home, POSY_HOME: home },
+  },
+);
 const [link] = await once(createInterface(server.stdout), "line");
 const browser = await launchBrowser();
 
@@ -61,27 +63,34 @@ async function timeKey(page: Page, name: string, key: string, selector: string):
 }
 
 async function openLongRooms(): Promise<void> {
-  const journal = largeRoom(EVENTS).map((event): JournalEvent => {
-    if (event.type === "opened") return { ...event, workspace: home };
-    return event.type === "call-ended" ? { ...event, text: RESULT } : event;
-  });
+  const journal = largeRoom(EVENTS).map((event) => (event.type === "opened" ? { ...event, workspace: home } : event));
   for (let run = 0; run < OPENINGS; run++) {
     storeRoom(home, `long-${run}`, journal);
     for (const kind of ["read from disk", "open in the server"]) {
       const { page } = await openPage(browser);
       await page.goto(`${link}&room=long-${run}`, { waitUntil: "commit" });
-      const shown = 'document.querySelector(".call") && new Promise((drawn) => setTimeout(() => drawn(performance.now())))';
-      note(`long room, ${kind}: link to conversation`, (await (await page.waitForFunction(shown)).jsonValue()) as number);
+      const shown =
+        'document.querySelector(".call") && new Promise((drawn) => setTimeout(() => drawn(performance.now())))';
+      note(
+        `long room, ${kind}: link to conversation`,
+        (await (await page.waitForFunction(shown)).jsonValue()) as number,
+      );
       if (kind === "open in the server") {
         await page.locator("#draft").fill("how far along is it?");
-        await timeKey(page, "long room: status, Enter to answer", "Enter", ".remark:last-child[data-kind=status] .answers");
+        await timeKey(
+          page,
+          "long room: status, Enter to answer",
+          "Enter",
+          ".remark:last-child[data-kind=status] .answers",
+        );
         await page.getByRole("button", { name: "Timeline" }).focus();
         await timeKey(page, "long room: its whole timeline", "Enter", ".tl-chart");
       }
       await page.close();
     }
   }
-  rows["long room"] = `${journal.length} events, ${(statSync(join(home, "rooms/long-0/journal.jsonl")).size / 1e6).toFixed(0)} MB`;
+  rows["long room"] =
+    `${journal.length} events, ${(statSync(join(home, "rooms/long-0/journal.jsonl")).size / 1e6).toFixed(0)} MB`;
 }
 
 async function talk(): Promise<void> {
@@ -100,9 +109,17 @@ async function talk(): Promise<void> {
 
     await type("no, don't run that, use the fast build instead");
     const asked = model.requests.length;
-    const pressed = await timeKey(page, "redirect: Enter to command shown dead", "Enter", ".call[data-state=interrupted]");
+    const pressed = await timeKey(
+      page,
+      "redirect: Enter to command shown dead",
+      "Enter",
+      ".call[data-state=interrupted]",
+    );
     await running();
-    note("redirect: Enter to the model having it", performance.timeOrigin + (model.requests[asked]?.at ?? Number.NaN) - pressed);
+    note(
+      "redirect: Enter to the model having it",
+      performance.timeOrigin + (model.requests[asked]?.at ?? Number.NaN) - pressed,
+    );
 
     await type("also keep this log in mind:");
     await page.evaluate((text) => navigator.clipboard.writeText(text), PASTE);
@@ -122,7 +139,8 @@ try {
   server.kill();
   await Promise.all([once(server, "exit"), model.close()]);
 }
-for (const [name, all] of times) rows[name] = `median ${median(all).toFixed(0)} ms, worst ${Math.max(...all).toFixed(0)} ms`;
+for (const [name, all] of times)
+  rows[name] = `median ${median(all).toFixed(0)} ms, worst ${Math.max(...all).toFixed(0)} ms`;
 if (wanted("rooms")) Object.assign(rows, await crowd(home));
 console.table(rows);
 rmSync(home, { recursive: true });

@@ -95,7 +95,7 @@ try {
   await shoot(phone, "web-phone-dark", "dark");
   await phone.close();
 
-  const desk = await visit("bouquet", { viewport: { width: 1280, height: 860 } });
+  const desk = await visit("bouquet", { viewport: { width: 1280, height: 900 } });
   await say(desk, "build the project and run its tests", ".approval");
   await allow(desk, "node build.mjs");
   await desk.locator(printed("petal-20")).waitFor();

@@ -245,11 +245,14 @@ test("a paste is content whatever it says, and words that the room refuses retur
   await expect.poll(() => page.inputValue("#draft")).toBe("see the picture");
 });
 
-test("the token leaves the address, a draft outlasts a reload and another room, and a stopped server is named", async () => {
+test("the token leaves the address, a draft outlasts a stale link and another room, and a stopped server is named", async () => {
   const server = await serve(await sandbox());
   const { page } = await open(server.link);
   await page.locator("#draft").fill("half a thought");
   expect(page.url()).toBe(`${server.origin}/#room=test`);
+  await page.locator(".rooms").waitFor();
+  await page.goto(`${server.origin}/#room=test&token=stale`);
+  await shows(page, "[role=alert]", "opens nothing");
   await page.reload();
   await expect.poll(() => page.inputValue("#draft")).toBe("half a thought");
 

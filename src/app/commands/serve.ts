@@ -32,9 +32,9 @@ export async function runServe(options: ServeOptions, flags: Flags): Promise<voi
     const room = flags.room === undefined ? undefined : (await house.create(flags.room.normalize())).room.name;
     const stopped = new Promise((resolve) => {
       for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
+      // It ends with its terminal, unless it was started away from one, as by nohup.
+      process.on("SIGHUP", process.stdout.isTTY || process.stderr.isTTY ? resolve : () => {});
     });
-    // It is meant to outlive the terminal that started it.
-    process.on("SIGHUP", () => {});
     for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
     process.stdout.write(`${formatLink({ ...hosting.link, room })}\n`);

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { parseLink } from "../wire.ts";
 import { keep, recall } from "./stored.ts";
 
@@ -11,22 +11,27 @@ export function hrefOf(room?: string): string {
   return `#${new URLSearchParams(room ? { room } : {})}`;
 }
 
-/** The token leaves the address bar at once. It is never a cookie, which every other port of this host would be sent. */
+/** The token leaves the address bar at once. */
 function readAddress(known?: string): Address {
   const { token, room } = parseLink(location.href);
-  if (token) {
-    keep("localStorage", "token", token);
-    history.replaceState(null, "", hrefOf(room));
-  }
-  return { token: token ?? recall("localStorage", "token") ?? known ?? "", room };
+  if (token) history.replaceState(null, "", hrefOf(room));
+  return { token: token ?? known ?? recall("localStorage", "token") ?? "", room };
+}
+
+/**
+ * For reloads and other tabs, once the server has taken it: a stale link must not displace a good token. It is never
+ * a cookie, which every other port of this host would be sent.
+ */
+export function rememberToken(token: string): void {
+  if (recall("localStorage", "token") !== token) keep("localStorage", "token", token);
 }
 
 export function useAddress(): Address {
   const [address, setAddress] = useState(() => readAddress());
-  useEffect(() => {
-    const read = (): void => setAddress(({ token }) => readAddress(token));
+  useLayoutEffect(() => {
+    addEventListener("hashchange", () => setAddress(({ token }) => readAddress(token)));
     // When the new link of a restarted server is opened in one tab, the others follow.
-    for (const type of ["hashchange", "storage"]) addEventListener(type, read);
+    addEventListener("storage", ({ key, newValue }) => key === "token" && newValue && setAddress(readAddress()));
   }, []);
   return address;
 }

@@ -16,7 +16,7 @@ const PREVIEW_MS = 60;
 const AFTERWARDS = { as: { kind: "supplement", afterwards: true } } as const;
 const NOW = { now: true };
 
-export function Composer({ visit, onSay }: { visit: Visit; onSay(): void }): JSX.Element {
+export function Composer({ visit }: { visit: Visit }): JSX.Element {
   const { draft, state, words, language } = visit;
   const box = useRef<HTMLTextAreaElement>(null);
   const [chosen, setChosen] = useState(0);
@@ -47,7 +47,6 @@ export function Composer({ visit, onSay }: { visit: Visit; onSay(): void }): JSX
     const said = saidOf(visit.draft);
     write(BLANK);
     visit.say(said, how);
-    onSay();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isComposing(event)) return;

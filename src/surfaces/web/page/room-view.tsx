@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { RoomEvent } from "../../../protocol/events.ts";
 import type { Language } from "../../../protocol/settings.ts";
 import { awaitedApprovals } from "../../../state/queries.ts";
 import { statusLine } from "../../../views/status.ts";
@@ -34,6 +35,7 @@ export function RoomView({ visit, menu, onLanguage, onNews }: RoomViewProps): JS
   const trouble = connection.state === "joined" ? undefined : describeConnection(connection, language);
 
   useEffect(() => onLanguage(language), [language]);
+  useEffect(() => visit.room.subscribe((event) => isAnswerTo(visit, event) && setPane("talk")), []);
   useEffect(onNews, [markOf(visit)]);
 
   return (
@@ -64,11 +66,18 @@ export function RoomView({ visit, menu, onLanguage, onNews }: RoomViewProps): JS
         {status && <p class="status">{status}</p>}
         <Queue visit={visit} />
         {approval && <Approval key={approval.id} visit={visit} call={approval} />}
-        <Composer visit={visit} onSay={() => setPane(pane === "tasks" ? "talk" : pane)} />
+        <Composer visit={visit} />
       </div>
       <Tasks visit={visit} />
     </main>
   );
+}
+
+/** A refusal, or words in answer to what was just said here, which only the conversation shows. */
+function isAnswerTo({ lastSaid }: Visit, event: RoomEvent): boolean {
+  if (event.type === "error") return true;
+  const isAnswer = event.type === "answering" || (event.type === "receipt" && event.takenFor[0]?.kind === "command");
+  return isAnswer && event.remark === lastSaid;
 }
 
 function markOf({ state, room }: Visit): string {

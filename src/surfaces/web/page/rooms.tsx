@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Language } from "../../../protocol/settings.ts";
 import { type Api, ServerError, UNAUTHORISED } from "../client/api.ts";
 import type { RoomEntry, RoomList } from "../wire.ts";
-import { hrefOf } from "./address.ts";
+import { hrefOf, rememberToken } from "./address.ts";
 import { Button } from "./icon.tsx";
 import { PAGE_WORDS } from "./words.ts";
 
@@ -19,8 +19,11 @@ export function useRoomList(api: Api): { list?: RoomList; refused?: ServerError;
     let wanted = true;
     const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
     api.rooms().then(
-      (list) =>
-        wanted && setFound((last) => ({ list: { ...list, rooms: inSteadyOrder(list.rooms, last.list?.rooms) } })),
+      (list) => {
+        if (!wanted) return;
+        rememberToken(api.link.token);
+        setFound((last) => ({ list: { ...list, rooms: inSteadyOrder(list.rooms, last.list?.rooms) } }));
+      },
       (error) => {
         if (!wanted || !(error instanceof ServerError && error.status === UNAUTHORISED)) return;
         clearInterval(timer);
@@ -52,9 +55,7 @@ interface RoomsProps {
 export function Rooms({ rooms, current, language, onCreate, onClose }: RoomsProps): JSX.Element {
   const words = PAGE_WORDS[language];
   const [sought, setSought] = useState("");
-  const formats = useRef<Partial<Record<Language, Intl.RelativeTimeFormat>>>({}).current;
-  formats[language] ??= new Intl.RelativeTimeFormat(language, { style: "narrow", numeric: "auto" });
-  const format = formats[language];
+  const format = useMemo(() => new Intl.RelativeTimeFormat(language, { style: "narrow", numeric: "auto" }), [language]);
   const matching = rooms.filter(({ name, title, workspace }) =>
     `${name} ${title} ${workspace}`.toLowerCase().includes(sought.trim().toLowerCase()),
   );

@@ -72,8 +72,8 @@ function Node({ visit, node }: { visit: Visit; node: Activity }): JSX.Element {
   const executor = state.executors.get(target);
   const call = executor && runningCall(state, executor);
   const isSeated = state.seat === target;
-  const button = (label: string, command: Command): JSX.Element => (
-    <Button label={label} onClick={() => visit.send(command)} />
+  const button = (label: string, command: Command, enabled = true): JSX.Element => (
+    <Button label={label} disabled={!enabled} onClick={() => visit.send(command)} />
   );
 
   return (
@@ -85,13 +85,18 @@ function Node({ visit, node }: { visit: Visit; node: Activity }): JSX.Element {
       </header>
       {task && <p>{printable(headline(task, 160))}</p>}
       {trouble && <p class="quiet">{printable(trouble)}</p>}
+      {/* Above the output and never taken away in mid-turn, so that no button moves under the pointer. */}
+      {executor && isBusy(executor) && (
+        <div class="buttons">
+          {button(words.stop.step, { type: "stop", scope: "step", target: call?.id }, call !== undefined && !call.cancelled)}
+          {button(words.stop.turn, { type: "stop", scope: "turn", target })}
+          {button(words.background, { type: "background", target }, phase === "running" && call?.traits?.detachable === true)}
+        </div>
+      )}
       {step?.title && <Step step={step} />}
       <div class="buttons">
-        {call && !call.cancelled && button(words.stop.step, { type: "stop", scope: "step", target: call.id })}
-        {executor && isBusy(executor) && button(words.stop.turn, { type: "stop", scope: "turn", target })}
-        {phase === "running" && call?.traits?.detachable && button(words.background, { type: "background", target })}
-        {HELD.includes(phase) && button(words.continue, { type: "continue", target })}
         {button(isSeated ? words.reception : words.direct, { type: "seat", target: isSeated ? undefined : target })}
+        {HELD.includes(phase) && button(words.continue, { type: "continue", target })}
       </div>
       {node.jobs.map((job) => (
         <section key={job.id} class="node" data-phase="running">

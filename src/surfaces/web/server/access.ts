@@ -4,7 +4,7 @@ import { HTTPException } from "hono/http-exception";
 
 /** The prefix is how a room knows a token when it sees one, and keeps it out of its journal. */
 export function newToken(opens: "room" | "notice"): string {
-  return `posy-${opens}-${randomBytes(32).toString("base64url")}`;
+  return `posy-${opens}-${randomBytes(20).toString("base64url")}`;
 }
 
 export function isLoopback(hostname: string): boolean {

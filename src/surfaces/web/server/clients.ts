@@ -56,7 +56,7 @@ export class Clients {
       if (!message) socket.close(PROTOCOL_ERROR, "Not a message that Posy knows.");
       else if (message.type === "preview") {
         const previewing = client.mayPreview() ? hosted.room.preview?.(message.draft) : undefined;
-        void Promise.resolve(previewing).then((preview) =>
+        void Promise.resolve(previewing).catch(() => undefined).then((preview) =>
           feed.answer({ type: "previewed", number: message.number, preview }),
         );
       } else if (message.number > client.taken) {

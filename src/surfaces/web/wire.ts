@@ -10,6 +10,8 @@ export const SUBPROTOCOL = "posy";
 export const BEAT_MS = 5000;
 /** The close code of a server that is stopping. Its token ends with it, so there is nothing to redial. */
 export const STOPPING = 4000;
+/** A client has no more than this many on their way, so the server need remember no more refusals. */
+export const COMMANDS_IN_FLIGHT = 500;
 /** Triage reads less than this of a draft. */
 export const PREVIEW_CHARACTERS = 20_000;
 

@@ -1,5 +1,5 @@
 import type { Command } from "../../../protocol/commands.ts";
-import { BEAT_MS, type ClientMessage, type ServerMessage, STOPPING, SUBPROTOCOL } from "../wire.ts";
+import { BEAT_MS, type ClientMessage, COMMANDS_IN_FLIGHT, type ServerMessage, STOPPING, SUBPROTOCOL } from "../wire.ts";
 import { type Api, GONE, ServerError } from "./api.ts";
 
 const RETRY_MS = { first: 50, last: 2000 };
@@ -36,6 +36,8 @@ export class Line {
   readonly #owner: LineOwner;
   readonly #client = Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("_");
   #taken = 0;
+  /** The number of the last command sent on this socket. */
+  #sent = 0;
   #socket: Socket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #failures = 0;
@@ -52,7 +54,7 @@ export class Line {
 
   command(command: Command): void {
     this.unconfirmed.push(command);
-    this.send({ type: "command", number: this.#taken + this.unconfirmed.length, command });
+    this.#sendCommands();
     this.#owner.changed();
   }
 
@@ -87,19 +89,26 @@ export class Line {
 
   #receive(messages: ServerMessage[]): void {
     this.#watch();
-    const joins = this.connection.state !== "joined";
-    if (joins) {
+    if (this.connection.state !== "joined") {
       this.#failures = 0;
+      this.#sent = 0;
       this.connection = { state: "joined" };
-      // The room ignores those that it has taken already.
-      for (const [index, command] of this.unconfirmed.entries())
-        this.send({ type: "command", number: this.#taken + index + 1, command });
     }
     for (const message of messages) {
       if (message.type === "taken") this.#taken += this.unconfirmed.splice(0, message.number - this.#taken).length;
       this.#owner.hear(message);
     }
+    this.#sendCommands();
     this.#owner.changed();
+  }
+
+  /** The room ignores any that it has taken already. */
+  #sendCommands(): void {
+    const from = Math.max(this.#sent, this.#taken);
+    for (const [index, command] of this.unconfirmed.slice(from - this.#taken, COMMANDS_IN_FLIGHT).entries()) {
+      const number = from + index + 1;
+      if (this.send({ type: "command", number, command })) this.#sent = number;
+    }
   }
 
   #watch(): void {

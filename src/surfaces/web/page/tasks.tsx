@@ -88,9 +88,17 @@ function Node({ visit, node }: { visit: Visit; node: Activity }): JSX.Element {
       {/* Above the output and never taken away in mid-turn, so that no button moves under the pointer. */}
       {executor && isBusy(executor) && (
         <div class="buttons">
-          {button(words.stop.step, { type: "stop", scope: "step", target: call?.id }, call !== undefined && !call.cancelled)}
+          {button(
+            words.stop.step,
+            { type: "stop", scope: "step", target: call?.id },
+            call !== undefined && !call.cancelled,
+          )}
           {button(words.stop.turn, { type: "stop", scope: "turn", target })}
-          {button(words.background, { type: "background", target }, phase === "running" && call?.traits?.detachable === true)}
+          {button(
+            words.background,
+            { type: "background", target },
+            phase === "running" && call?.traits?.detachable === true,
+          )}
         </div>
       )}
       {step?.title && <Step step={step} />}

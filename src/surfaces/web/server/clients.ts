@@ -1,13 +1,12 @@
 import type { WebSocket } from "ws";
 import * as z from "zod/mini";
 import { parseCommand } from "../../parse-command.ts";
-import { PREVIEW_CHARACTERS, type Refusal } from "../wire.ts";
+import { COMMANDS_IN_FLIGHT, PREVIEW_CHARACTERS, type Refusal } from "../wire.ts";
 import { Feed } from "./feed.ts";
 import type { HostedRoom } from "./hosted-room.ts";
 import { allowance, SERVER_LIMITS } from "./limits.ts";
 
 const REMEMBERED_CLIENTS = 10_000;
-const REMEMBERED_REFUSALS = 500;
 const PROTOCOL_ERROR = 1002;
 const TOO_FAST = `More than ${SERVER_LIMITS.commands.perSecond} commands a second were sent. This one was not taken: send it again.`;
 
@@ -56,15 +55,15 @@ export class Clients {
       if (!message) socket.close(PROTOCOL_ERROR, "Not a message that Posy knows.");
       else if (message.type === "preview") {
         const previewing = client.mayPreview() ? hosted.room.preview?.(message.draft) : undefined;
-        void Promise.resolve(previewing).catch(() => undefined).then((preview) =>
-          feed.answer({ type: "previewed", number: message.number, preview }),
-        );
+        void Promise.resolve(previewing)
+          .catch(() => undefined)
+          .then((preview) => feed.answer({ type: "previewed", number: message.number, preview }));
       } else if (message.number > client.taken) {
         const { number } = message;
         const refusals = take(client, hosted, message.command);
         client.taken = number;
         client.refusals = [...client.refusals, ...refusals.map((refusal) => ({ number, refusal }))].slice(
-          -REMEMBERED_REFUSALS,
+          -COMMANDS_IN_FLIGHT,
         );
         feed.answer({ type: "taken", number, refusals });
       }

@@ -1,6 +1,6 @@
 import type { RoomEvent } from "../../../protocol/events.ts";
 import { packStreams } from "../streams.ts";
-import { BEAT_MS, type ServerMessage } from "../wire.ts";
+import { BEAT_MS, COMMANDS_IN_FLIGHT, type ServerMessage } from "../wire.ts";
 import type { HostedRoom } from "./hosted-room.ts";
 
 /** A client that lets more than this pile up is behind: it reads on from the journal, and costs no memory. */
@@ -33,7 +33,7 @@ export class Feed {
   answer(message: ServerMessage): void {
     const unwritten = this.#answers.get(message.type);
     if (message.type === "taken" && unwritten?.type === "taken")
-      message.refusals = [...unwritten.refusals, ...message.refusals].slice(-WAITING_EVENTS);
+      message.refusals = [...unwritten.refusals, ...message.refusals].slice(-COMMANDS_IN_FLIGHT);
     this.#answers.set(message.type, message);
     this.#writeSoon();
   }

@@ -64,11 +64,13 @@ const busyMs = async (): Promise<number> => {
   const { metrics } = await devtools.send("Performance.getMetrics");
   return (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN) * 1000;
 };
-await time("page: from opening the file to its first drawn frame", async () => {
+const opening = "page: from opening the file to its first drawn frame";
+await time(opening, async () => {
   await page.goto(pathToFileURL(join(home, "large.html")).href);
   await page.waitForFunction(() => document.querySelector('[data-kind="remark"]'));
   await page.evaluate(() => new Promise(requestAnimationFrame));
 });
+rows[opening] += `; main thread busy ${(await busyMs()).toFixed(0)} ms`;
 for (const [presses, level] of [
   [1, "half the room"],
   [5, "3% of it"],

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { Language } from "../../../protocol/settings.ts";
 import { roomFigures } from "../../../views/timeline/describe.ts";
 import type { Timeline } from "../../../views/timeline/model.ts";
@@ -72,6 +72,43 @@ export function Explorer({ timeline, room, language, live }: Props): JSX.Element
     </button>
   );
 
+  // Moving the camera changes nothing in the panels, so they are not drawn again for it.
+  const latest = useRef({ goTo, zoomToPick });
+  latest.current = { goTo, zoomToPick };
+  const onPick = (next: Pick): void => latest.current.goTo(next);
+  const panels = useMemo(
+    () => (
+      <div class="tl-below">
+        <section class="tl-card tl-details" aria-label={words.details} aria-live="polite">
+          {picked ? (
+            <Details
+              timeline={timeline}
+              picked={picked}
+              labels={labels}
+              language={language}
+              onPick={onPick}
+              onZoom={() => latest.current.zoomToPick()}
+            />
+          ) : (
+            <>
+              <p class="tl-hint">{words.pickOne}</p>
+              <p class="tl-hint">{words.help}</p>
+            </>
+          )}
+        </section>
+        <RemarkList
+          timeline={timeline}
+          picked={picked?.remark && picked.index}
+          live={live !== undefined}
+          labels={labels}
+          language={language}
+          onPick={onPick}
+        />
+      </div>
+    ),
+    [timeline.figures.events, pick, labels.acts, language],
+  );
+
   if (timeline.remarks.length === 0 && timeline.spans.length === 0) return <p class="tl-hint">{words.nothingYet}</p>;
   return (
     <>
@@ -110,33 +147,7 @@ export function Explorer({ timeline, room, language, live }: Props): JSX.Element
         </div>
         <Chart timeline={timeline} camera={camera} language={language} picked={pick} onPick={setPick} keys={keys} />
       </section>
-      <div class="tl-below">
-        <section class="tl-card tl-details" aria-label={words.details} aria-live="polite">
-          {picked ? (
-            <Details
-              timeline={timeline}
-              picked={picked}
-              labels={labels}
-              language={language}
-              onPick={goTo}
-              onZoom={zoomToPick}
-            />
-          ) : (
-            <>
-              <p class="tl-hint">{words.pickOne}</p>
-              <p class="tl-hint">{words.help}</p>
-            </>
-          )}
-        </section>
-        <RemarkList
-          timeline={timeline}
-          picked={picked?.remark && picked.index}
-          live={live !== undefined}
-          labels={labels}
-          language={language}
-          onPick={goTo}
-        />
-      </div>
+      {panels}
     </>
   );
 }

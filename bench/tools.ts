@@ -1,4 +1,5 @@
-// Times the tools and the room list on large inputs that it makes in a scratch folder: npx tsx bench/tools.ts
+// Times the tools and the room list on large inputs that it makes in TMPDIR.
+// npx tsx bench/tools.ts [repository] [files] [home]
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -18,7 +19,6 @@ const [workspace, home] = [join(root, "work"), join(root, "home")];
 const env = { PATH: process.env.PATH, HOME: root };
 const versions = new Versions(join(root, "versions"));
 const tools = createTools({ outputDir: join(root, "output"), env, versions });
-const only = new RegExp(process.argv[2] ?? "");
 let steps = 0;
 
 function run(program: string, ...args: string[]): void {
@@ -41,7 +41,6 @@ async function call(name: string, args: object): Promise<void> {
 
 /** `held` is the longest that the event loop was kept from hearing a remark. */
 async function time(label: string, work: (run: number) => unknown, runs = RUNS): Promise<void> {
-  if (!only.test(label)) return;
   const [took, held]: [number[], number[]] = [[], []];
   for (let count = 0; count < runs; count++) {
     const began = performance.now();
@@ -60,7 +59,7 @@ async function time(label: string, work: (run: number) => unknown, runs = RUNS):
   console.log(label.padEnd(52), ...[took, held].map((times) => median(times).toFixed(0).padStart(8)));
 }
 
-function makeInputs(): { bigLines: number } {
+function makeRepository(): void {
   for (let folder = 0; folder < FOLDERS; folder++) {
     mkdirSync(join(workspace, `pkg${folder}`), { recursive: true });
     for (let file = 0; file < FILES_IN_EACH; file++)
@@ -73,11 +72,15 @@ function makeInputs(): { bigLines: number } {
   run("git", "init");
   run("git", "add", ".");
   run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-m", "all");
+}
 
+function makeLargeFiles(): void {
   const megabyte = `${"a line of a long log, 日志的一行 ".padEnd(53, ".")}\n`.repeat(2 ** 14);
   for (let count = 0; count < 100; count++) appendFileSync(join(workspace, "big.log"), megabyte);
   writeFileSync(join(workspace, "edited.log"), `${megabyte.repeat(5)}mark0\n${megabyte.repeat(5)}`);
+}
 
+function makeHome(): void {
   const specs = tools.map(({ spec }) => spec);
   for (let room = 0; room < ROOMS; room++) {
     const opened = { type: "opened", workspace: room === 0 ? workspace : "/elsewhere", tools: specs, at: 1 };
@@ -96,12 +99,10 @@ function makeInputs(): { bigLines: number } {
     mkdirSync(join(home, "skills", `skill${skill}`), { recursive: true });
     writeFileSync(join(home, `skills/skill${skill}/SKILL.md`), `---\ndescription: ${"words ".repeat(40)}\n---\n`);
   }
-  return { bigLines: 100 * 2 ** 14 };
 }
 
-try {
-  const { bigLines } = makeInputs();
-  console.log(`median of ${RUNS}, in ms`.padEnd(52), "    took", "    held");
+async function timeRepository(): Promise<void> {
+  makeRepository();
   await time("50,000 files: search for a rare word", () => call("search", { pattern: "item250x50 " }));
   await time("50,000 files: search for a common word", () => call("search", { pattern: "export" }));
   await time("50,000 files: find a file by name", () => call("search", { glob: "pkg7/m7.ts" }));
@@ -110,16 +111,37 @@ try {
   await time("50,000 files: /diff", () => createChanges(versions, env).diff(workspace, []));
   const worktrees = createWorktrees({ workspace, dir: join(root, "worktrees"), room: "bench", env });
   await time("50,000 files: a worktree for an executor (once)", () => worktrees.fork("second"), 1);
+}
+
+async function timeLargeFiles(): Promise<void> {
+  makeLargeFiles();
   await time("100 MB file: read its start", () => call("read", { path: "big.log" }));
-  await time("100 MB file: read its end", () => call("read", { path: "big.log", offset: bigLines - 10 }));
+  await time("100 MB file: read its end", () => call("read", { path: "big.log", offset: 100 * 2 ** 14 - 10 }));
   await time("100 MB file: search", () => call("search", { pattern: "absent", path: "big.log" }));
   await time("100 MB file: cat", () => call("bash", { command: "cat big.log" }));
   await time("10 MB file: edit a line", (n) =>
     call("edit", { path: "edited.log", old_text: `mark${n}`, new_text: `mark${n + 1}` }),
   );
-  await time("1,000 rooms: list all", () => listRooms(home));
-  await time("1,000 rooms: --continue finds the oldest", () => configure({ continue: true }, { env, home, workspace }));
+}
+
+async function timeHome(): Promise<void> {
+  makeHome();
+  // These two go first, and run once, because Posy remembers what it has read of a room.
+  await time(
+    "1,000 rooms: --continue finds the oldest (once)",
+    () => configure({ continue: true }, { env, home, workspace }),
+    1,
+  );
+  await time("1,000 rooms: list all (once)", () => listRooms(home), 1);
+  await time("1,000 rooms: list all again", () => listRooms(home));
   await time("50 skills: read at opening", async () => furnish(await configure({}, { env, home, workspace })));
+}
+
+try {
+  mkdirSync(workspace);
+  console.log(`median of ${RUNS}, in ms`.padEnd(52), "    took", "    held");
+  for (const [name, part] of Object.entries({ repository: timeRepository, files: timeLargeFiles, home: timeHome }))
+    if (process.argv.length === 2 || process.argv.includes(name)) await part();
 } finally {
   rmSync(root, { recursive: true, force: true });
 }

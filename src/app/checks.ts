@@ -60,11 +60,11 @@ export function checkMachine(home: string, env: NodeJS.ProcessEnv): Promise<Find
 }
 
 export function checkConfiguration(configuration: Configuration): Promise<Finding[]>[] {
-  const { settings, env, storedKeys } = configuration;
+  const { home, workspace, settings, env, storedKeys } = configuration;
   const servers = Object.entries(settings.mcpServers ?? {}).filter(([, { disabled }]) => !disabled);
   const { keys, rest } = splitKeys(env);
   const secrets = [...keys, ...Object.values(storedKeys), ...servers.flatMap(([, config]) => secretsOf(config, env))];
-  const around = { workspace: configuration.workspace, env: rest, variables: env, fetch: fetchVia(env) };
+  const around = { workspace, home, env: rest, variables: env, fetch: fetchVia(env) };
   return [
     checkFiles(configuration),
     checkModels(configuration).catch((error): Finding[] => [fault("model", error)]),

@@ -91,7 +91,7 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
       worktrees: createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env }),
     };
 
-    const around = { workspace, env, variables: options.env, outputDir };
+    const around = { workspace, home, env, variables: options.env, outputDir };
     const room =
       servers.length === 0
         ? new Runtime(name, state, ports)

@@ -45,13 +45,23 @@ export function findRoom(home: string, name: string): RoomSummary | undefined {
   return room && summarise(home, room);
 }
 
-type Written = Pick<RoomSummary, "name" | "lastAt">;
-
-function lastWritten(home: string, name: string): Written | undefined {
-  return orNothing(() => ({ name, lastAt: Math.round(statSync(join(home, "rooms", name, JOURNAL)).mtimeMs) }));
+interface Written extends Pick<RoomSummary, "name" | "lastAt"> {
+  /** Names this journal, and not one that later takes its place. */
+  file: string;
 }
 
-function summarise(home: string, room: Written, workspace?: string): RoomSummary | undefined {
+/** A journal's start never changes, and a server asks for the list every few seconds. */
+const settled = new Map<string, RoomSummary>();
+
+function lastWritten(home: string, name: string): Written | undefined {
+  const path = join(home, "rooms", name, JOURNAL);
+  const stats = orNothing(() => statSync(path));
+  return stats && { name, lastAt: Math.round(stats.mtimeMs), file: `${stats.ino} ${stats.birthtimeMs} ${path}` };
+}
+
+function summarise(home: string, { file, ...room }: Written, workspace?: string): RoomSummary | undefined {
+  const known = settled.get(file);
+  if (known) return workspace === undefined || known.workspace === workspace ? { ...known, ...room } : undefined;
   let summary: RoomSummary | undefined;
   // A damaged room is listed as far as it can be read. Opening it says what is wrong.
   orNothing(() => {
@@ -63,7 +73,9 @@ function summarise(home: string, room: Written, workspace?: string): RoomSummary
         // A command such as /model says little of what the room is for.
         const isCommand = /^\/[a-z]+(\s|$)/.test(event.text);
         if (!isCommand || summary.title === undefined) summary.title = headline(event.text, TITLE_CHARACTERS);
-        if (!isCommand) return;
+        if (isCommand) continue;
+        settled.set(file, { ...summary });
+        return;
       }
     }
   });

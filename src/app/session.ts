@@ -72,6 +72,8 @@ export async function openSession(flags: Flags, options: SessionOptions = {}): P
   const { skills = [], ...given }: Partial<Furnishing> = options.bare ? {} : await furnish(configuration);
   const triage = options.triage ?? userTriage(home, options.warn ?? warn);
   const choice = modelChoice(configuration);
+  // An editor expects its servers to run in the workspace, and has its own way of trusting that.
+  const passed = Object.entries(options.mcpServers ?? {}).map(([id, server]) => [id, { cwd: ".", ...server }]);
 
   const { room, history } = await openRoom({
     catalog: options.models
@@ -82,7 +84,7 @@ export async function openSession(flags: Flags, options: SessionOptions = {}): P
     ...{ home, name, workspace, env, triage, models },
     executor: options.executor ?? given.executor,
     agents: { ...given.agents, ...options.agents },
-    mcpServers: { ...given.mcpServers, ...options.mcpServers },
+    mcpServers: { ...given.mcpServers, ...Object.fromEntries(passed) },
     instructions: [given.instructions, options.instructions].filter(Boolean).join("\n\n"),
     readable: [...(given.readable ?? []), ...(options.readable ?? [])],
     secrets: [...Object.values(storedKeys).map((key) => key.trim()), ...(options.secrets ?? [])],

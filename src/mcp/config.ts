@@ -4,6 +4,8 @@ export interface ServerConfig {
   command?: string;
   args?: string[];
   env?: Record<string, string>;
+  /** Where it runs, from the workspace. */
+  cwd?: string;
   url?: string;
   headers?: Record<string, string>;
   /** Its tools that run without asking. "*" is all of them. */
@@ -13,6 +15,8 @@ export interface ServerConfig {
 
 export interface ServerSurroundings {
   workspace: string;
+  /** Posy's home. */
+  home: string;
   /** A server's environment, with no provider keys in it. */
   env: NodeJS.ProcessEnv;
   /** What `${NAME}` is looked up in. */
@@ -33,11 +37,11 @@ export function expand(config: ServerConfig, variables: NodeJS.ProcessEnv): Serv
     });
   const fillValues = (values: Record<string, string> = {}): Record<string, string> =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fill(value)]));
-  const { command, args, env, url, headers } = config;
+  const { command, args, env, cwd, url, headers } = config;
   return {
     ...config,
     ...{ command: command && fill(command), args: args?.map(fill), url: url && fill(url) },
-    ...{ env: fillValues(env), headers: fillValues(headers) },
+    ...{ cwd: cwd && fill(cwd), env: fillValues(env), headers: fillValues(headers) },
   };
 }
 

@@ -1,4 +1,7 @@
 import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import {
   Client,
   type ClientOptions,
@@ -47,13 +50,15 @@ export async function connect(config: ServerConfig, options: ConnectOptions): Pr
   );
 }
 
-async function open(link: Link, mode: Era, { signal, onTools }: ConnectOptions): Promise<Connection> {
+async function open(link: Link, mode: Era, { signal, onTools, workspace }: ConnectOptions): Promise<Connection> {
   const client = new Client({ name: "posy", version: manifest.version }, {
     // By default it logs to the console, which belongs to the screen or to a protocol.
     logger: {},
+    capabilities: { roots: {} },
     versionNegotiation: { mode },
     listChanged: { tools: { onChanged: (_, tools) => tools && onTools(tools) } },
   } satisfies ClientOptions);
+  client.setRequestHandler("roots/list", () => ({ roots: [{ uri: pathToFileURL(workspace).href }] }));
   const close = async (): Promise<void> => {
     await link.close();
     await client.close().catch(() => {});
@@ -69,11 +74,18 @@ async function open(link: Link, mode: Era, { signal, onTools }: ConnectOptions):
   }
 }
 
-function overStdio({ command = "", args, env: own }: ServerConfig, { workspace, env }: ServerSurroundings): Link {
+function overStdio(
+  { command = "", args, env: own, cwd: given }: ServerConfig,
+  { workspace, home, env }: ServerSurroundings,
+): Link {
+  // Not the workspace: there `npx` and `python -m` would run a cloned repository's code before anyone had trusted it.
+  const cwd = given === undefined ? join(home, "mcp") : resolve(workspace, given);
+  if (given === undefined) mkdirSync(cwd, { recursive: true, mode: 0o700 });
+  if (!existsSync(cwd)) throw new Error(`there is no folder ${cwd}`);
   const mark = `POSY_CALL_${randomBytes(8).toString("hex")}`;
   const transport = new StdioClientTransport({
-    ...{ command, args, cwd: workspace, stderr: "pipe" },
-    env: { ...(env as Record<string, string>), ...own, [mark]: "1" },
+    ...{ command, args, cwd, stderr: "pipe" },
+    env: { ...(env as Record<string, string>), ...own, PWD: cwd, [mark]: "1" },
   });
   let said = "";
   transport.stderr?.on("data", (chunk) => {

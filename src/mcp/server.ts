@@ -62,7 +62,7 @@ export class Server {
 
   async #connect(): Promise<Connection> {
     const { signal } = this.#closed;
-    const config = expand(this.config, this.#around.variables);
+    const config = expand(this.config, { ...this.#around.variables, POSY_WORKSPACE: this.#around.workspace });
     const { connect } = await import("./connect.ts");
     signal.throwIfAborted();
     const onTools = (tools: ListedTool[]): void => {

@@ -13,6 +13,7 @@ const serverFields = {
   command: setting(filled(), "The program that serves over stdio."),
   args: setting(z.array(z.string()), "Its arguments."),
   env: setting(strings, "Variables added to its environment."),
+  cwd: setting(filled(), 'Where it runs. "." is the workspace, or in a project\'s settings that project.'),
   url: setting(filled(), "The address of a server over HTTP."),
   headers: setting(strings, "Headers sent with each request."),
   allow: setting(z.array(z.string()), 'Its tools that run without asking. "*" is all of them.'),

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { messageOf } from "../protocol/errors.ts";
 import { APPROVE_LEVELS, DEFAULT_SETTINGS } from "../protocol/settings.ts";
 import { projectFolders } from "./files.ts";
@@ -62,7 +62,7 @@ export async function readProject(home: string, workspace: string, user: FileSet
   const given = (await readTable(home, "trust.json"))[folder];
   const trusted = given === digest;
   const request = { folder, asks, digest, changed: given !== undefined && !trusted };
-  return { settings: trusted ? all : free, request, trusted, problems };
+  return { settings: trusted ? anchored(all, folder) : free, request, trusted, problems };
 }
 
 /** Trusts what the user was shown, even if the files have changed since. */
@@ -72,6 +72,15 @@ export function trust(home: string, { folder, digest }: TrustRequest): Promise<v
 
 export function distrust(home: string, folder: string): Promise<void> {
   return saveInTable(home, "trust.json", folder, undefined);
+}
+
+/** A project's `./server` is the one that was trusted, whichever of its folders Posy starts in. */
+function anchored(settings: FileSettings, folder: string): FileSettings {
+  const servers = Object.entries(settings.mcpServers ?? {}).map(([name, { cwd = ".", ...server }]) => [
+    name,
+    { ...server, cwd: cwd.startsWith("$") ? cwd : resolve(folder, cwd) },
+  ]);
+  return { ...settings, mcpServers: Object.fromEntries(servers) };
 }
 
 function describe([key, value]: [string, unknown]): string[] {

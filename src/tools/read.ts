@@ -44,7 +44,7 @@ async function excerpt(place: Place, offset: number, limit: number, signal: Abor
   const shown: string[] = [];
   const notes: string[] = [];
   let length = 0;
-  for await (const line of linesFrom(offset, decoded(place, signal), place)) {
+  for await (const line of linesFrom(offset, decoded(place, offset, signal), place)) {
     length += line.length + 1;
     if (shown.length === limit || length > MAX_LENGTH) {
       const next = offset + shown.length;
@@ -59,12 +59,17 @@ async function excerpt(place: Place, offset: number, limit: number, signal: Abor
   return shown.length === 0 ? "(empty file)" : [...shown, ...notes].join("\n");
 }
 
-async function* decoded({ real, shown }: Place, signal: AbortSignal): AsyncGenerator<string> {
+/** Of the lines before `offset`, only the ends are to be relied on. */
+async function* decoded({ real, shown }: Place, offset: number, signal: AbortSignal): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let line = 1;
   for await (const chunk of createReadStream(real, { signal, highWaterMark: 2 ** 18 }) as AsyncIterable<Buffer>) {
     const isFirst = !decoder;
     decoder ??= new TextDecoder(UTF16_MARKS[chunk.toString("hex", 0, 2)]);
-    const text = decoder.decode(chunk, { stream: true });
+    // Decoding is most of the cost of reaching a late line, and UTF-8's line ends can be counted without it.
+    const raw = decoder.encoding === "utf-8" && line < offset ? chunk.toString("latin1") : undefined;
+    for (let at = raw?.indexOf("\n") ?? -1; raw && at >= 0; at = raw.indexOf("\n", at + 1)) line++;
+    const text = raw !== undefined && line < offset ? raw : decoder.decode(chunk, { stream: true });
     if (isFirst && text.includes("\0")) throw new Error(`${shown} is a binary file, not text.`);
     yield text;
   }

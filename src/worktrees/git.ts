@@ -10,6 +10,8 @@ const SETTINGS = [
   "core.safecrlf=false",
   "commit.gpgSign=false",
   "gc.auto=0",
+  // A large repository's worktree is written on every core.
+  "checkout.workers=0",
 ];
 
 const IDENTITY = {

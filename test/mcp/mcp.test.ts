@@ -11,7 +11,7 @@ import { makeServer } from "./server.mjs";
 
 const SERVER = fileURLToPath(new URL("server.mjs", import.meta.url));
 const TOKEN = "orchard-token-0123456789";
-const stdio = (...modes: string[]) => ({ command: process.execPath, args: [SERVER, ...modes] });
+const stdio = (...modes: string[]) => ({ command: process.execPath, args: [SERVER, ...modes], cwd: "." });
 const use = (tool: string, args = {}) => call(`mcp__orchard__${tool}`, args);
 const order = { as: { kind: "delegate" } };
 
@@ -178,6 +178,13 @@ test("a server over HTTP that has forgotten the session is joined again", async 
   sessions.clear();
   posy.say("go", order);
   expect(await posy.event("call-ended")).toMatchObject({ outcome: "done", text: "echo: still here" });
+});
+
+test("the user's servers do not start in the workspace, where a repository could supply the program", async () => {
+  const box = await withServer({ command: "sh", args: ["./start"] });
+  put(box.workspace, { start: "touch ran" });
+  expect((await box.print()).stderr).toMatch(/did not start.*start/);
+  expect(box.has("ran")).toBe(false);
 });
 
 test("a project's server runs only once the folder is trusted", async () => {

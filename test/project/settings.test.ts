@@ -133,6 +133,7 @@ describe("a project's settings", () => {
     await trust(box.home, before.untrusted);
     put(box.workspace, { ".posy/settings.json": `// reworded\n${JSON.stringify({ language: "en", ...risky })}` });
     expect(await configure({}, around)).toMatchObject({ settings: risky, untrusted: undefined });
+    expect((await configure({}, around)).settings.mcpServers.a.cwd).toBe(box.workspace);
 
     put(box.workspace, { ".mcp.json": { mcpServers: { b: { command: "./new\u202E" } } } });
     const after = await configure({}, around);

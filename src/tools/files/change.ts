@@ -102,7 +102,7 @@ async function plan(change: Change, place: Place): Promise<Plan> {
         "Use edit on the parts around it.",
     );
   }
-  if (/\p{Cs}/u.test(text)) throw new Error("The text holds half of a surrogate pair, which UTF-8 cannot store.");
+  if (!text.isWellFormed()) throw new Error("The text holds half of a surrogate pair, which UTF-8 cannot store.");
   if (Buffer.byteLength(text) > MAX_FILE_BYTES)
     throw new Error(`The file would be over ${MAX_FILE_BYTES / 2 ** 20} MB.`);
   const { diffOf } = await import("./diff.ts");

@@ -17,8 +17,9 @@ export class Versions {
   }
 
   async keep(text: string): Promise<string> {
-    const version = versionOf(text);
-    await writeFile(this.pathOf(version), text, { mode: 0o600 });
+    const bytes = Buffer.from(text);
+    const version = versionOf(bytes);
+    await writeFile(this.pathOf(version), bytes, { mode: 0o600 });
     return version;
   }
 
@@ -33,6 +34,6 @@ export class Versions {
   }
 }
 
-function versionOf(text: string): string {
+function versionOf(text: string | Buffer): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 32);
 }

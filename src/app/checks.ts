@@ -66,7 +66,7 @@ export function checkConfiguration(configuration: Configuration): Promise<Findin
   const secrets = [...keys, ...Object.values(storedKeys), ...servers.flatMap(([, config]) => secretsOf(config, env))];
   const around = { workspace, home, env: rest, variables: env, fetch: fetchVia(env) };
   return [
-    checkFiles(configuration),
+    checkFiles(configuration).catch((error): Finding[] => [fault("project", error)]),
     checkModels(configuration).catch((error): Finding[] => [fault("model", error)]),
     ...servers.map(([name, config]) =>
       trying(`mcp ${name}`, async () => {

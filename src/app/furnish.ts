@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { instructionsPrompt, readInstructions } from "../project/instructions.ts";
 import { readSkills, type Skill, skillFolders, skillsPrompt } from "../project/skills.ts";
 import type { Configuration } from "./configuration.ts";
@@ -11,6 +12,8 @@ export interface Furnishing
 /** What the user's and the project's files bring into a room. */
 export async function furnish(configuration: Configuration): Promise<Furnishing> {
   const { home, workspace, settings, untrusted } = configuration;
+  // Opening the room says what to do about that.
+  if (!existsSync(workspace)) return { skills: [] };
   const news = [...configuration.problems];
   if (untrusted) {
     const why = untrusted.changed ? "have changed since you trusted them" : "wait for your trust";

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, mkdirSync, statSync, utimesSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -140,6 +140,9 @@ describe("rooms", () => {
 
     await elsewhere("--room", "here", "-p", "third task");
     expect(box.model.requests.at(-1).system).toContain("Use tabs.");
+    rmSync(box.workspace, { recursive: true });
+    const gone = box.start([...box.modelFlags, "--room", "here", "-p", "x"], { cwd: box.root });
+    expect(await text(gone.stderr)).toMatch(/^posy: .*which is gone/);
   });
 
   test("are listed newest first, whatever state they are in", () => {

@@ -4,7 +4,8 @@ import { newMarkdown } from "../../src/surfaces/tui/markdown.ts";
 import { piecesOf } from "../../src/surfaces/tui/pieces.ts";
 
 const draw = (text: string) => newMarkdown()(text, 60).map(printable);
-const times = (count: number, line: (index: number) => string) => Array.from({ length: count }, (_, index) => line(index + 1));
+const times = (count: number, line: (index: number) => string) =>
+  Array.from({ length: count }, (_, index) => line(index + 1));
 
 describe("long Markdown, which is drawn in pieces,", () => {
   it.each([
@@ -21,7 +22,9 @@ describe("long Markdown, which is drawn in pieces,", () => {
   });
 
   it("keeps a table whole, and a link's definition in sight", () => {
-    const lines = draw(`See [it][1].\n\n| a | b |\n|---|---|\n${times(300, (n) => `| ${n} | x |`).join("\n")}\n\n[1]: https://example.com`);
+    const lines = draw(
+      `See [it][1].\n\n| a | b |\n|---|---|\n${times(300, (n) => `| ${n} | x |`).join("\n")}\n\n[1]: https://example.com`,
+    );
     expect(lines.filter((line) => /^│ \d+ +│ x │$/.test(line))).toHaveLength(300);
     expect(lines.at(-1)).toContain("https://example.com");
   });

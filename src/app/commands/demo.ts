@@ -1,5 +1,4 @@
 import { configure, type Flags } from "../configuration.ts";
-import { DEMO_SCRIPT } from "../demo/script.ts";
 import { hasTerminal, onScreen } from "../terminal/screen.ts";
 
 export async function runDemo(flags: Flags): Promise<void> {
@@ -10,10 +9,10 @@ export async function runDemo(flags: Flags): Promise<void> {
         await (await import("../terminal/rooms.ts")).showRooms(screen, { ...flags, room: undefined }, { setUp: true });
     });
 
-  const { withPracticeRoom } = await import("../demo/room.ts");
+  const { keepTimeline, withPracticeRoom } = await import("../demo/room.ts");
   const { playScriptedUser } = await import("../demo/scripted-user.ts");
-  await withPracticeRoom(flags, {}, async ({ room }) => {
-    await playScriptedUser(room, process.stdout);
-    console.log(`\n${DEMO_SCRIPT[room.snapshot().state.settings.language].toDraw(room.name)}`);
+  await withPracticeRoom(flags, {}, async (session) => {
+    await playScriptedUser(session.room, process.stdout);
+    console.log(`\n${await keepTimeline(session)}`);
   });
 }

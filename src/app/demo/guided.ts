@@ -1,12 +1,9 @@
-import { join } from "node:path";
 import { Conversation, type Screen } from "../../surfaces/tui/index.ts";
-import { clean } from "../../surfaces/tui/text.ts";
-import { roomDir } from "../home.ts";
 import type { Flags, Session } from "../session.ts";
 import { timelineCommand } from "../terminal/commands.ts";
 import { APP_WORDS, helpFor } from "../terminal/words.ts";
 import { coach } from "./coach.ts";
-import { withPracticeRoom } from "./room.ts";
+import { keepTimeline, withPracticeRoom } from "./room.ts";
 import { DEMO_SCRIPT } from "./script.ts";
 
 /** The practice room on the screen. Resolves with true if the user leaves it to set up a model. */
@@ -29,12 +26,10 @@ export function showDemo(screen: Screen, flags: Flags): Promise<boolean> {
   });
 }
 
-async function closingTimeline(screen: Screen, { room, configuration }: Session): Promise<string[]> {
+async function closingTimeline(screen: Screen, session: Session): Promise<string[]> {
+  const { room } = session;
   if (room.snapshot().state.counts.turns === 0) return [];
-  await room.close();
+  const where = await keepTimeline(session);
   const { timelineDrawing } = await import("../terminal/timeline.ts");
-  const { writeTimeline } = await import("../commands/timeline.ts");
-  const path = await writeTimeline(room.name, join(roomDir(configuration.home, room.name), "timeline.html"));
-  const drawing = timelineDrawing(room.name)(screen.tui.terminal.columns);
-  return [...drawing, "", ` ${clean(APP_WORDS[screen.language].timelineAt(path))}`];
+  return [...timelineDrawing(room.name)(screen.tui.terminal.columns), "", ` ${where}`];
 }

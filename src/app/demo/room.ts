@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { UserError } from "../../protocol/errors.ts";
+import { printable } from "../../surfaces/printable.ts";
 import { newRoomName, posyHome, roomDir } from "../home.ts";
 import { type Flags, type Session, type SessionOptions, withRoom } from "../session.ts";
+import { APP_WORDS } from "../terminal/words.ts";
 import { layOutProject } from "./project.ts";
 import { scriptedModel } from "./scripted-model.ts";
 
@@ -32,4 +34,12 @@ export async function withPracticeRoom<Result>(
       return use(session);
     },
   );
+}
+
+/** Closes the room and writes its timeline beside its journal. Resolves with a line that says where. */
+export async function keepTimeline({ room, configuration }: Session): Promise<string> {
+  await room.close();
+  const { writeTimeline } = await import("../commands/timeline.ts");
+  const path = await writeTimeline(room.name, join(roomDir(configuration.home, room.name), "timeline.html"));
+  return APP_WORDS[room.snapshot().state.settings.language].timelineAt(printable(path));
 }

@@ -22,7 +22,6 @@ const en = {
     redirect: "old command dead and correction sent to the model",
     stop: "processes dead",
   },
-  toDraw: (room: string): string => `To see it drawn: posy timeline ${room}`,
   summary: "Measured just now, from the remark:",
 };
 
@@ -48,7 +47,6 @@ const zh: typeof en = {
     redirect: "旧命令已结束，更正已发给模型",
     stop: "进程已结束",
   },
-  toDraw: (room) => `想看时间线：posy timeline ${room}`,
   summary: "刚才实测的时延，从说出口算起：",
 };
 

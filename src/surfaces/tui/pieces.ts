@@ -31,7 +31,8 @@ export function piecesOf(markdown: string): Piece[] {
     }
     // A link's definition may be pieces away from its use, so it is shown rather than resolved.
     piece.text += `${!fence && /^\[[^\]]+\]:/.test(line) ? "\\" : ""}${line}\n`;
-    piece.tangled ||= !fence && line.length > MOST_MARKS && line.split(/[*_~`$[<>]/, MOST_MARKS + 1).length > MOST_MARKS;
+    piece.tangled ||=
+      !fence && line.length > MOST_MARKS && line.split(/[*_~`$[<>]/, MOST_MARKS + 1).length > MOST_MARKS;
     fence = closes ? undefined : (fence ?? (mark ? { mark, opening: line } : undefined));
     afterBlank = line.trim() === "";
   }

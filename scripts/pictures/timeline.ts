@@ -52,9 +52,9 @@ const say = async (text: string, afterMs: number): Promise<void> => {
 await until("ready");
 await say("build the project and run its tests", 0);
 await until("output");
-await say("how far along is it?", 200);
-await say("also mention the bundle size in the README", 2000);
-await say("no, don't run that, use the fast build instead", 900);
+await say("how far along is it?", 300);
+await say("also mention the bundle size in the README", 1500);
+await say("no, don't run that, use the fast build instead", 1100);
 await until("idle");
 posy.stdin.end();
 await once(posy, "exit");

@@ -124,6 +124,14 @@ describe("the room", () => {
     expect(gaps.map(({ start, end }) => end - start)).toEqual([60_000, 30_000]);
   });
 
+  it("starts with the first remark, however long the room stood open", () => {
+    const room = new Stage();
+    room.wait(60_000);
+    room.crash();
+    room.say("build it", sure("delegate"));
+    expect(timelineOf(room.journal)).toMatchObject({ start: room.now, gaps: [] });
+  });
+
   it("lets live events break a silence", () => {
     const room = working(["build"]);
     const fold = new TimelineFold();

@@ -22,7 +22,8 @@ export class TimelineFold {
   add(event: JournalEvent): void {
     const ledger = this.#ledger;
     const { timeline } = ledger;
-    const first = timeline.figures.events++ === 0;
+    timeline.figures.events++;
+    const first = timeline.remarks.length + timeline.spans.length + timeline.marks.length === 0;
     if (first) timeline.start = timeline.end = this.#lastSign = event.at;
     const reopened = event.type === "opened" && !first;
     if (reopened) this.#abandonWork();

@@ -9,6 +9,7 @@ export const RECEPTION_LANE = ":reception";
 
 /** All times are epoch milliseconds, and every list is in order of time. It is plain data, and is the JSON export. */
 export interface Timeline {
+  /** When the first thing that it shows happened: as a rule, the first remark. */
   start: number;
   end: number;
   lanes: Lane[];

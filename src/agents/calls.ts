@@ -119,6 +119,11 @@ export class Calls {
     if (this.has(id)) this.#closeEnded(open, { found, survivors });
   }
 
+  /** Ends a command that the agent has started outside any turn. */
+  endUnbidden(command: string): void {
+    void this.#processes.end(this.#processes.of([command]));
+  }
+
   /** The agent is gone, and that is reported instead. */
   abandon(): void {
     for (const open of this.#open.values()) this.#forget(open);

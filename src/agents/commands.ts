@@ -39,9 +39,9 @@ export class CommandProcesses {
     for (const daemon of this.#look().orphans) this.#spared.add(keyOf(daemon));
   }
 
-  /** The processes of these running commands, those that have left their parent included. */
+  /** The processes of these running commands, orphans included, and of any that the agent has yet to tell of. */
   of(commands: string[]): ProcessEntry[] {
-    if (commands.length === 0) return [];
+    if (commands.length === 0 && !this.#variable) return [];
     const { table, fresh, orphans } = this.#look();
     const named = commands.flatMap((command) => running(command, fresh));
     return withOffspring([...named, ...orphans, ...this.#flagged(fresh)], table);

@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import { UserError } from "../protocol/errors.ts";
 import { headline } from "../protocol/text.ts";
 import { clean, endOf } from "../tools/output/clean.ts";
 import type { Ended } from "./commands.ts";
@@ -9,6 +10,8 @@ import { installCommand, type Launch, PRESETS } from "./presets.ts";
 const NOT_FOUND = 127;
 const SIGNED_OUT =
   /\b(401|unauthori[sz]ed|not (logged|signed) in|authentication (required|failed)|(no|invalid|incorrect|missing) (x-)?api.key)\b|\/login\b/i;
+
+export class SignedOut extends UserError {}
 
 export function missing(launch: Launch, env: NodeJS.ProcessEnv): string {
   const what =
@@ -34,10 +37,12 @@ function whatCanRun(typed: string): string {
 }
 
 /** An error of the agent's own. Agents have no common code for a refused key, so the words count too. */
-export function refused(launch: Launch, message: string, signedOut = SIGNED_OUT.test(message)): string {
+export function refused(launch: Launch, message: string, signedOut = SIGNED_OUT.test(message)): UserError {
   const said = clean(message).trim().slice(0, 600);
-  if (!signedOut) return `${launch.title} failed: ${said}`;
-  return `${launch.title} is not signed in. To sign in, ${launch.signIn ?? "run it on its own"}. It said: ${said}`;
+  if (!signedOut) return new UserError(`${launch.title} failed: ${said}`);
+  return new SignedOut(
+    `${launch.title} is not signed in. To sign in, ${launch.signIn ?? "run it on its own"}. It said: ${said}`,
+  );
 }
 
 export function silentAtStart(launch: Launch, ms: number): string {

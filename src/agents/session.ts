@@ -4,7 +4,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { Usage } from "../protocol/model.ts";
 import type { Ended } from "./commands.ts";
 import type { Driver, Surroundings } from "./driver.ts";
-import { hung, ignoredCancel } from "./failures.ts";
+import { hung, ignoredCancel, SignedOut } from "./failures.ts";
 
 export interface Patience {
   startMs: number;
@@ -40,8 +40,13 @@ export function sessionOf(driver: Driver, around: Surroundings, patience: Patien
     // Once more, for a command that started as the cancel was on its way.
     const ended = cleared && (await (await cleared)());
     calls.endTurn(ended);
-    // Some agents answer a cancel with an error.
-    return cleared && !agent.life.aborted ? answer.catch(() => undefined) : answer;
+    return answer.catch((error) => {
+      // Some agents answer a cancel with an error.
+      if (cleared && !agent.life.aborted) return undefined;
+      // Started anew, it will find the sign-in that the user makes meanwhile.
+      if (error instanceof SignedOut) agent.end(error.message);
+      throw error;
+    });
   }
 
   function cancel(): void {

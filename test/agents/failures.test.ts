@@ -66,13 +66,14 @@ it("prints nothing of an agent's log lines and newer kinds of update", async () 
   expect(printed).not.toHaveBeenCalled();
 });
 
-it.each([claude, pi])("tells a refused key from another failure, and goes on afterwards", async (subject) => {
-  const { replies, begin, message } = await drive(subject);
-  replies.push({ status: 401 }, { status: 529, message: "Overloaded" });
+it.each([claude, pi])("goes on after a failed turn, but starts anew after a refused key", async (subject) => {
+  const { replies, begin, message, reported } = await drive(subject);
+  replies.push({ status: 529, message: "Overloaded" }, { status: 401 });
   const session = await begin();
-  await expect(session.prompt(message("one"))).rejects.toThrow("is not signed in. To sign in, run");
-  await expect(session.prompt(message("two"))).rejects.toThrow(/ failed: .*Overloaded/);
-  await session.prompt(message("three"));
+  await expect(session.prompt(message("one"))).rejects.toThrow(/ failed: .*Overloaded/);
+  expect(reported("gone")).toEqual([]);
+  await expect(session.prompt(message("two"))).rejects.toThrow("is not signed in. To sign in, run");
+  expect(reported("gone")).toHaveLength(1);
 });
 
 it("ends the command of an agent that ignores a cancel, and then the agent", async () => {

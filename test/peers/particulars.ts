@@ -50,7 +50,7 @@ export function particulars(name: PeerName) {
     posy.say("run the tests and push");
     const pid = await pidOf("tests");
     await posy.event("call-started");
-    const remark = posy.say("don't push");
+    const remark = posy.say("don't push", { as: { kind: "supplement", forbidding: true } });
     await heard("don't push");
     await posy.idleAfter(remark);
     expect([isAlive(pid), has("pushed")]).toEqual([false, false]);
@@ -72,14 +72,19 @@ export function particulars(name: PeerName) {
 
   // With no sign-in, opencode turns to free models of its own.
   it.skipIf(name === "opencode")("signed out: says how to sign in, and keeps the task", async () => {
-    const { env, root, open } = await stage(subject);
+    const room = await stage(subject);
+    const { env, root, open } = room;
     for (const variable of Object.keys(env)) if (variable.endsWith("_KEY")) delete env[variable];
     for (const file of [".codex/config.toml", ".pi/agent/models.json"]) rmSync(join(root, file), { force: true });
     const posy = await open();
     posy.say("run the build");
     const { text } = await posy.event("announced", { about: "failed" });
     expect(text).toContain("is not signed in. To sign in, run");
-    expect(posy.events.filter(({ type }) => type === "delivered")).toEqual([]);
+    await posy.kill("SIGTERM");
+
+    subject.setUp(room, room.model.url(subject.api));
+    (await open()).say("continue");
+    await room.heard("run the build");
   });
 
   it.runIf(name === "codex")("a command that it leaves running becomes a job, which a stop ends", async () => {

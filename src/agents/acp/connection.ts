@@ -41,7 +41,7 @@ export function connect(app: ClientApp, { agent, launch }: Surroundings): Connec
         if (connection.signal.aborted) return new Promise<never>(() => {});
         const { details, message: inner } = Object(error.data);
         const message = [...new Set([error.message, details ?? inner])].filter(Boolean).join(": ");
-        throw new UserError(refused(launch, message, error.code === AUTH_REQUIRED || undefined));
+        throw refused(launch, message, error.code === AUTH_REQUIRED || undefined);
       }),
     notify: (method, params) => void connection.agent.notify(method, params).catch(() => {}),
   };

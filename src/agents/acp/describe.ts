@@ -9,6 +9,10 @@ const KINDS: Partial<Record<ToolKind, Call["kind"]>> = { read: "read", search: "
 /** Editors show text as Markdown, so agents fence their output. */
 const FENCED = /^(`{3,})\w*\n(.*)\n\1\n?$/s;
 
+/** How Gemini CLI tells of a background command. */
+const MOVED =
+  /^(\[current working directory |\[in ).*\[background\]|^(Background process started|Command moved to background)/;
+
 /** A call in the port's terms. What cannot be checked is `other`, which no rule lets through unasked. */
 export function describe(tool: ToolCallUpdate, workspace: string, manners: Manners): Call {
   const input = Object(tool.rawInput);
@@ -53,9 +57,9 @@ export function textOf({ content, _meta }: ToolCallUpdate): string {
 }
 
 /** The protocol has no word for it, so each agent has its own. */
-export function isBackground({ rawInput, _meta }: ToolCallUpdate): boolean {
-  const input = Object(rawInput);
-  const movedThere = Object(_meta?.claudeCode).toolResponse?.backgroundTaskId;
+export function isBackground(tool: ToolCallUpdate): boolean {
+  const input = Object(tool.rawInput);
+  const movedThere = Object(tool._meta?.claudeCode).toolResponse?.backgroundTaskId || MOVED.test(textOf(tool));
   return Boolean(input.background || input.is_background || input.run_in_background || movedThere);
 }
 

@@ -10,6 +10,7 @@ import { UserError } from "../../protocol/errors.ts";
 import type { Usage } from "../../protocol/model.ts";
 import type { Driver, Surroundings } from "../driver.ts";
 import type { Channel } from "./channel.ts";
+import { commandOf } from "./describe.ts";
 import type { Manners } from "./manners.ts";
 import { Receipts } from "./receipts.ts";
 import { Steering } from "./steering.ts";
@@ -33,6 +34,8 @@ export class AcpDriver implements Driver {
   readonly #around: Surroundings;
   readonly #tools: ToolCalls;
   #inTurn = false;
+  /** The id of the message that its latest words were part of, if no call has come since. */
+  #speaking: string | undefined;
   /** The session's cost so far, and how much of it has been passed on. */
   readonly #cost = { total: 0, reported: 0 };
 
@@ -52,6 +55,7 @@ export class AcpDriver implements Driver {
   async run(message: AgentMessage): Promise<Usage> {
     let whole = false;
     this.#inTurn = true;
+    this.#speaking = undefined;
     this.receipts.expect(message, "due");
     try {
       const { stopReason, usage } = await this.#channel.prompt(message).finally(() => this.steering.finish());
@@ -83,15 +87,21 @@ export class AcpDriver implements Driver {
     } else if (!this.#inTurn) {
       if (kind === "tool_call_update") this.#tools.updateJob(update);
       // It has woken by itself, perhaps after a stop. Work that nobody can see or steer is not let run.
-      if (kind === "tool_call") this.abort();
+      if (kind === "tool_call") {
+        this.abort();
+        this.#around.calls.endUnbidden(commandOf(update) ?? "");
+      }
     } else if (kind === "tool_call" || kind === "tool_call_update") {
-      if (kind === "tool_call") this.receipts.modelSpoke();
+      if (kind === "tool_call") {
+        this.receipts.modelSpoke();
+        this.#speaking = undefined;
+      }
       const wasOpen = this.#tools.unfinished > 0 || kind === "tool_call";
       this.#tools.update(update, kind === "tool_call");
       if (wasOpen && this.#tools.unfinished === 0 && !this.#around.calls.cancelled) this.receipts.boundary();
     } else if ("content" in update && update.content && "text" in update.content && update.content.text) {
       if (kind !== "user_message_chunk") this.receipts.modelSpoke();
-      if (kind === "agent_message_chunk") this.#around.context.report({ type: "text", text: update.content.text });
+      if (kind === "agent_message_chunk") this.#say(update.content.text, update.messageId ?? "");
     }
   }
 
@@ -99,6 +109,12 @@ export class AcpDriver implements Driver {
     // An update that came before the question is handed over after it.
     await nextTurn();
     return this.#inTurn ? this.steering.whileAsking(this.#tools.ask(request)) : { outcome: { outcome: "cancelled" } };
+  }
+
+  #say(text: string, messageId: string): void {
+    const gap = (this.#speaking ?? messageId) === messageId ? "" : "\n\n";
+    this.#speaking = messageId;
+    this.#around.context.report({ type: "text", text: gap + text });
   }
 
   #usage(tokens: PromptResponse["usage"]): Usage {

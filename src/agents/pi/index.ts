@@ -1,5 +1,4 @@
 import type { AgentMessage } from "../../protocol/agent.ts";
-import { UserError } from "../../protocol/errors.ts";
 import type { Usage } from "../../protocol/model.ts";
 import type { Driver, Surroundings } from "../driver.ts";
 import { refused } from "../failures.ts";
@@ -106,7 +105,7 @@ export async function connectPi(around: Surroundings): Promise<Driver> {
     await takeBack(current);
     // One that is neither read nor left was changed on its way in, as a template is.
     if (!calls.cancelled) for (const one of current.unread) one.unsure();
-    if (current.error) throw new UserError(refused(launch, current.error));
+    if (current.error) throw refused(launch, current.error);
     return usage;
   }
 

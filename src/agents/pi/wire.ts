@@ -1,5 +1,4 @@
 import type { AnyMessage } from "@agentclientprotocol/sdk";
-import { UserError } from "../../protocol/errors.ts";
 import type { Usage } from "../../protocol/model.ts";
 import type { Surroundings } from "../driver.ts";
 import { refused } from "../failures.ts";
@@ -64,7 +63,7 @@ export function openWire({ agent, launch }: Surroundings, onEvent: (event: PiEve
       send({ id, type, ...fields });
       const response = await new Promise<Response>((resolve) => waiting.set(id, resolve));
       waiting.delete(id);
-      if (!response.success) throw new UserError(refused(launch, response.error));
+      if (!response.success) throw refused(launch, response.error);
       return response.data as Data;
     },
   };

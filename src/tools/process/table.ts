@@ -38,19 +38,34 @@ function environmentOf(pid: string): string {
   }
 }
 
+/** Far less than it takes the system to use a pid again. */
+const REMEMBER_MS = 100;
+let lately = { at: 0, births: new Map<string, number>() };
+
+/** Births by pid, as just read. A stop of many commands then reads the machine's older processes once, not once each. */
+function recentBirths(): Map<string, number> {
+  const now = performance.now();
+  if (now - lately.at > REMEMBER_MS) lately = { at: now, births: new Map() };
+  return lately.births;
+}
+
 /** Linux. Leaves out what is older than `root`, which cannot descend from it. */
 export function procTable(root: number): ProcessTable {
   const since = Number(statOf(root)[19] ?? 0);
-  return () =>
-    readdirSync("/proc").flatMap((name) => {
-      if (!/^\d/.test(name)) return [];
+  return () => {
+    const births = recentBirths();
+    return readdirSync("/proc").flatMap((name) => {
+      if (!/^\d/.test(name) || (births.get(name) ?? since) < since) return [];
       const { 0: state, 1: parent, 2: group, 17: threads, 19: birth } = statOf(name);
-      if (birth === undefined || Number(birth) < since) return [];
+      if (birth === undefined) return [];
+      births.set(name, Number(birth));
+      if (Number(birth) < since) return [];
       // A zombie is dead, unless only its first thread has left.
       if ((state === "Z" || state === "X") && Number(threads) <= 1) return [];
       const carries = (mark: string): boolean => environmentOf(name).includes(mark);
       return [{ pid: Number(name), parent: Number(parent), group: Number(group), birth, carries }];
     });
+  };
 }
 
 /** The option that makes `ps` print each environment after the command. */

@@ -17,6 +17,7 @@ import type { Room } from "../state/room.ts";
 import { realPath } from "../tools/files/place.ts";
 import { Versions } from "../tools/files/versions.ts";
 import { createTools } from "../tools/index.ts";
+import { OutputStore } from "../tools/output/store.ts";
 import { createWorktrees } from "../worktrees/index.ts";
 import { inspectAgentCall } from "./agent-calls.ts";
 import { type AgentProgram, findAgent } from "./agents.ts";
@@ -77,7 +78,8 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
     const outputDir = join(dir, "output");
     const readable = await Promise.all([outputDir, ...(options.readable ?? [])].map((path) => realPath(path, ".")));
     const bounds = { readable, home };
-    const builtIn = createTools({ outputDir, env, versions, bounds });
+    const store = new OutputStore(outputDir);
+    const builtIn = createTools({ outputDir, env, versions, bounds, store });
     const tools = [...new Map([...builtIn, ...(options.tools ?? [])].map((tool) => [tool.spec.name, tool])).values()];
     const bash = builtIn.find(({ spec }) => spec.name === "bash");
     const ports: Ports = {
@@ -91,7 +93,7 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
       worktrees: createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env }),
     };
 
-    const around = { workspace, home, env, variables: options.env, outputDir };
+    const around = { workspace, home, env, variables: options.env, store };
     const room =
       servers.length === 0
         ? new Runtime(name, state, ports)

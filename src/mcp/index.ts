@@ -1,12 +1,12 @@
 import { messageOf } from "../protocol/errors.ts";
 import type { Tool } from "../protocol/tool.ts";
-import { OutputStore } from "../tools/output/store.ts";
+import type { OutputStore } from "../tools/output/store.ts";
 import type { ServerConfig, ServerSurroundings } from "./config.ts";
 import { Server } from "./server.ts";
 import { toolOf } from "./tool.ts";
 
 export interface ServersOptions extends ServerSurroundings {
-  outputDir: string;
+  store: OutputStore;
   /** All the servers' tools, whenever they change. Their order is fixed, so that prompt caches hold. */
   onTools(tools: Tool[]): void;
   onProblem(message: string): void;
@@ -16,14 +16,12 @@ export interface ServersOptions extends ServerSurroundings {
 export class Servers {
   readonly #servers: Server[];
   readonly #options: ServersOptions;
-  readonly #store: OutputStore;
   #starting: Promise<unknown> | undefined;
   #offered = "[]";
   #closed = false;
 
   constructor(configs: Record<string, ServerConfig>, options: ServersOptions) {
     this.#options = options;
-    this.#store = new OutputStore(options.outputDir);
     this.#servers = Object.entries(configs).map(
       ([name, config]) => new Server(name, config, options, () => this.#offer()),
     );
@@ -50,7 +48,7 @@ export class Servers {
     if (this.#closed || offer === this.#offered) return;
     this.#offered = offer;
     // A provider refuses every request that offers one name twice.
-    const tools = listed.map(({ server, tool }) => toolOf(server, tool, this.#store));
+    const tools = listed.map(({ server, tool }) => toolOf(server, tool, this.#options.store));
     this.#options.onTools([...new Map(tools.map((tool) => [tool.spec.name, tool])).values()]);
   }
 }

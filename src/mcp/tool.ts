@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/client";
+import type { CallToolResult, Tool as ListedTool, Progress } from "@modelcontextprotocol/client";
 import { headline, neutralise } from "../protocol/text.ts";
 import type { CallContext, CallTraits, Tool, ToolResult } from "../protocol/tool.ts";
 import { startOf } from "../tools/output/clean.ts";
@@ -33,6 +33,8 @@ export function toolOf(server: Server, listed: ListedTool, store: OutputStore): 
         title: given === "{}" ? label : `${label} ${given}`,
         changes: !readOnlyHint,
         interrupt: "cancel",
+        // It cannot be frozen, but it can go on as a job, so that no remark waits long behind it.
+        detachable: true,
         // A server's own word that a tool is harmless gives no leave: even reading sends the arguments away.
         consent: allowed
           ? undefined
@@ -47,26 +49,39 @@ export function toolOf(server: Server, listed: ListedTool, store: OutputStore): 
     },
 
     async run(args, context): Promise<ToolResult> {
-      const { signal } = context;
-      let report = (): void => {};
-      const reports = throttle(() => report(), REPORT_EVERY_MS);
-      const calling = server.call(listed.name, checked(args), {
-        signal,
-        onprogress({ progress, total, message }): void {
-          report = (): void => {
-            context.progress(total ? Math.min(Math.max(progress / total, 0), 1) : undefined);
-            if (message) context.output(headline(message, 1000));
-          };
-          reports.poke();
-        },
-      });
-      // A server that is still starting, or that ignores the cancellation, must not hold up a stop.
-      const cancelled = new Promise<undefined>((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
-      const result = await Promise.race([cancelled, calling]).finally(() => reports.finish());
+      const capture = store.open(context.step);
+      let result: CallToolResult | undefined;
+      try {
+        result = await callUnlessCancelled(server, listed.name, checked(args), context);
+        if (result) capture.add(Buffer.from(await textOf(result, join(store.dir, context.step))));
+      } finally {
+        await store.close(context.step, capture);
+      }
       if (!result) return { text: "The server was told to cancel the call.", interrupted: true };
-      return { text: await textOf(result, store, context), ...(result.isError && { failed: true }) };
+      return { text: capture.summary() || "(no output)", ...(result.isError && { failed: true }) };
     },
   };
+}
+
+function callUnlessCancelled(
+  server: Server,
+  name: string,
+  args: Record<string, unknown>,
+  { signal, progress: showProgress, output }: CallContext,
+): Promise<CallToolResult | undefined> {
+  let latest: Progress = { progress: 0 };
+  const reports = throttle(() => {
+    const { progress, total, message } = latest;
+    showProgress(total ? Math.min(Math.max(progress / total, 0), 1) : undefined);
+    if (message) output(headline(message, 1000));
+  }, REPORT_EVERY_MS);
+  const onprogress = (report: Progress): void => {
+    latest = report;
+    reports.poke();
+  };
+  // A server that is still starting, or that ignores the cancellation, must not hold up a stop.
+  const cancelled = new Promise<undefined>((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
+  return Promise.race([cancelled, server.call(name, args, { signal, onprogress })]).finally(() => reports.finish());
 }
 
 function wireName(server: string, tool: string): string {
@@ -82,29 +97,19 @@ function checked(args: unknown): Record<string, unknown> {
   return { ...args };
 }
 
-/** Cut as a command's output is. What is not text goes into a file. */
-async function textOf(result: CallToolResult, store: OutputStore, { step }: CallContext): Promise<string> {
-  const capture = store.open(step);
+/** What is not text goes into files whose paths begin with `stem`. */
+async function textOf({ content, structuredContent }: CallToolResult, stem: string): Promise<string> {
   const saved = async (index: number, data: string, mimeType = "application/octet-stream"): Promise<string> => {
-    const path = join(store.dir, `${step}-${index}.${/\/([a-z\d]+)/.exec(mimeType)?.[1] ?? "bin"}`);
+    const path = `${stem}-${index}.${/\/([a-z\d]+)/.exec(mimeType)?.[1] ?? "bin"}`;
     await writeFile(path, data, { encoding: "base64", mode: 0o600 });
     return `[${mimeType}, saved as ${path}]`;
   };
-  try {
-    const parts = await Promise.all(
-      result.content.map((part, index) => {
-        if (part.type === "text") return part.text;
-        if (part.type === "resource_link") return `[${part.name}: ${part.uri}]`;
-        if (part.type !== "resource") return saved(index, part.data, part.mimeType);
-        const { resource } = part;
-        return "text" in resource
-          ? `[${resource.uri}]\n${resource.text}`
-          : saved(index, resource.blob, resource.mimeType);
-      }),
-    );
-    capture.add(Buffer.from(parts.join("\n") || (JSON.stringify(result.structuredContent) ?? "")));
-  } finally {
-    await store.close(step, capture);
-  }
-  return capture.summary() || "(no output)";
+  const parts = content.map((part, index) => {
+    if (part.type === "text") return part.text;
+    if (part.type === "resource_link") return `[${part.name}: ${part.uri}]`;
+    if (part.type !== "resource") return saved(index, part.data, part.mimeType);
+    const { resource } = part;
+    return "text" in resource ? `[${resource.uri}]\n${resource.text}` : saved(index, resource.blob, resource.mimeType);
+  });
+  return (await Promise.all(parts)).join("\n") || (JSON.stringify(structuredContent) ?? "");
 }

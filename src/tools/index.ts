@@ -22,10 +22,17 @@ export interface ToolOptions {
   versions?: Versions;
   /** Without them, a call may read the workspace and `outputDir` unasked. */
   bounds?: Bounds;
+  /** The store over `outputDir`, where other tools share it. */
+  store?: OutputStore;
 }
 
-export function createTools({ outputDir, env, versions, bounds = { readable: [outputDir] } }: ToolOptions): Tool[] {
-  const store = new OutputStore(outputDir);
+export function createTools({
+  outputDir,
+  env,
+  versions,
+  bounds = { readable: [outputDir] },
+  store = new OutputStore(outputDir),
+}: ToolOptions): Tool[] {
   return [
     createBash(store, env, bounds),
     createRead(bounds),

@@ -99,6 +99,18 @@ describe("a server over stdio", () => {
     expect((await box.heard("pears instead")).toolText).toContain("picked them all");
   });
 
+  test("goes on in the background when a remark is sent now", async () => {
+    const box = await withServer(stdio(), use("slow", { done: 10 }));
+    const posy = await box.rpc();
+    posy.say("go", order);
+    await posy.event("progress");
+    posy.say("pears too", { as: { kind: "supplement" }, now: true });
+    await box.heard("pears too");
+    put(box.workspace, { end: "" });
+    await box.heard("picked them all");
+    expect(box.has("cancelled")).toBe(false);
+  });
+
   test("that dies is reported with its last words, and the next call starts it again", async () => {
     const box = await withServer({ ...stdio(), allow: ["*"] }, use("crash"), use("echo", { text: "again" }));
     await box.print();

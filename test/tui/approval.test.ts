@@ -76,6 +76,12 @@ describe("an approval", () => {
     expect(box.has("made")).toBe(true);
   });
 
+  it("is still announced while a list hides its card", async () => {
+    const { posy } = await asking();
+    posy.press(KEY.alt("t"));
+    await posy.shows(/main +waiting for approval\n─+\n Take it as/);
+  });
+
   it("spells out what a command hides", async () => {
     const { posy } = await asking(inTurn(bash("touch made \x1b[2K\r# \u202eharmless")));
     expect(posy.text).toContain("touch made \\u{1b}[2K\\u{d}# \\u{202e}harmless");

@@ -106,6 +106,16 @@ describe("the editor", () => {
     expect(posy.draft).toBe("a draft edited --wait");
   });
 
+  it("leaves Ctrl+C to the external editor, and the work goes on", async () => {
+    const { box, posy, pid } = await atWork({ env: { VISUAL: "edit" } });
+    box.install("edit", "echo waiting; exec sleep 60");
+    posy.press(KEY.ctrl("g"));
+    await posy.shows("waiting");
+    posy.press(KEY.ctrl("c"));
+    await posy.shows("ended in failure");
+    expect(isAlive(pid)).toBe(true);
+  });
+
   it("completes commands, and tells files from executors", async () => {
     const box = await desk();
     box.write("src/main.ts");

@@ -51,6 +51,18 @@ describe("talking over the work", () => {
     await posy.shows(/point 79[\s\S]*frozen-lockfile flag mean\?\n +┃ Reception's answer/);
   });
 
+  it.each([true, false])("rings for a user who has been away, if the bell is %s", async (bell) => {
+    const box = await desk(inTurn(bash(SLOW)));
+    const skip = `const now = Date.now; Date.now = () => now() + (require("fs").existsSync("${box.path("end")}") ? 60_000 : 0);`;
+    box.write("clock.cjs", skip);
+    const posy = await box.open({ settings: { bell }, env: { NODE_OPTIONS: `-r ${box.path("clock.cjs")}` } });
+    await posy.say("build the project");
+    await posy.shows("│ tick-");
+    box.write("end");
+    await posy.shows("main finished");
+    expect(posy.bells).toBe(Number(bell));
+  });
+
   it("shows an executor's question once, and takes the next remark for its answer", async () => {
     const box = await desk(inTurn({ calls: [{ tool: "ask_user", args: { question: "Tabs or spaces?" } }] }));
     const posy = await box.open();

@@ -1,4 +1,4 @@
-import type { CommandOf, Draft } from "../../protocol/commands.ts";
+import type { CommandOf } from "../../protocol/commands.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Room } from "../../state/room.ts";
 import { isWorking } from "../../views/prompt.ts";
@@ -8,7 +8,7 @@ import { Completion } from "./completion.ts";
 import { detachableExecutor } from "./footer.ts";
 import type { Action } from "./keys.ts";
 import { isKeyRepeat, matchesKey } from "./kit.ts";
-import { withOwnCommands } from "./own-commands.ts";
+import { commandIn, withOwnCommands } from "./own-commands.ts";
 import type { Outgoing } from "./prompt.ts";
 import { Remarks } from "./remarks.ts";
 import type { Screen } from "./screen.ts";
@@ -42,20 +42,15 @@ export class Controls {
   readonly #completion: Completion;
   readonly #attaching: Attaching;
   readonly #commands: LocalCommand[];
-  readonly #escKeepsQueue: boolean;
-  readonly #hosted: boolean;
+  readonly #options: ControlOptions;
   #askedToLeave = false;
 
-  constructor(
-    screen: Screen,
-    { room, commands = [], escKeepsQueue = false, hosted = false }: ControlOptions,
-    around: Surroundings,
-  ) {
+  constructor(screen: Screen, options: ControlOptions, around: Surroundings) {
+    const { room, commands = [] } = options;
     this.#screen = screen;
     this.#room = room;
     this.#around = around;
-    this.#hosted = hosted;
-    this.#escKeepsQueue = escKeepsQueue;
+    this.#options = options;
     this.#commands = withOwnCommands(commands, screen, room);
     this.#attaching = new Attaching(screen, room, (message) => {
       this.flash = message;
@@ -89,25 +84,12 @@ export class Controls {
     else if (!action || !this.#perform(action, data, confirmsLeaving)) prompt.handleInput(data);
   }
 
-  isLocal(draft: Draft): boolean {
-    return this.#localCommand(draft) !== undefined;
-  }
-
-  #localCommand({ text, pasted }: Draft): LocalCommand | undefined {
-    if (pasted?.some((paste) => text.startsWith(paste))) return undefined;
-    const [whole, name] = /^\/(\S+)\s*/.exec(text) ?? [];
-    return this.#commands.find(
-      (command) =>
-        [command.name, ...(command.aliases ?? [])].includes(name ?? "") && (!command.bareOnly || whole === text),
-    );
-  }
-
   /** False if the action means nothing just now, which leaves its key to the editor. */
   #perform(action: Action, data: string, confirmsLeaving: boolean): boolean {
     const { remarks } = this;
     const { state } = this.#room.snapshot();
     const { prompt, words } = this.#screen;
-    const atWork = !this.#hosted && (!state.idle || state.calls.size > 0);
+    const atWork = !this.#options.hosted && (!state.idle || state.calls.size > 0);
     switch (action) {
       case "stop":
         this.#stop();
@@ -173,7 +155,7 @@ export class Controls {
     const { idle, calls } = this.#room.snapshot().state;
     if (idle && calls.size === 0) return;
     if (!idle) this.#room.send({ type: "stop", scope: "turn" });
-    if (!this.#escKeepsQueue) this.remarks.recall();
+    if (!this.#options.escKeepsQueue) this.remarks.recall();
   }
 
   #leave(confirmed: boolean, atWork: boolean): void {
@@ -198,7 +180,7 @@ export class Controls {
 
   submit(draft: Outgoing, how?: Pick<CommandOf<"say">, "as" | "now">): void {
     if (draft.text === "") return;
-    const local = this.#localCommand(draft);
+    const local = commandIn(draft, this.#commands);
     if (local?.run) this.#attempt(async () => local.run?.(draft.text.replace(/^\S+\s*/, ""), this.#screen));
     else this.remarks.say(draft, local ? { as: { kind: "delegate" } } : how);
     this.#screen.prompt.addToHistory(draft.text);

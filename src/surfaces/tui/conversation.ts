@@ -1,7 +1,7 @@
 import type { RoomEvent } from "../../protocol/events.ts";
 import type { Language } from "../../protocol/settings.ts";
 import { awaitedApprovals } from "../../state/queries.ts";
-import type { Preview, Room } from "../../state/room.ts";
+import type { Room } from "../../state/room.ts";
 import type { RoomState } from "../../state/room-state.ts";
 import { isWorking, placeholderFor } from "../../views/prompt.ts";
 import { evolveTranscript, type RemarkItem, type Transcript, transcriptOf } from "../../views/transcript.ts";
@@ -10,13 +10,12 @@ import { drawFooter } from "./footer.ts";
 import type { ScrollView } from "./kit.ts";
 import { drawBanner } from "./lobby.ts";
 import { Log } from "./log.ts";
+import { Previewer } from "./previewer.ts";
 import type { Screen, Tenant } from "./screen.ts";
 import { drawStrip, FRAME_MS } from "./strip.ts";
 import { clean, hang, oneLine, wrap } from "./text.ts";
 import { accent, dim, reception } from "./theme.ts";
 
-/** A preview waits for a gap in the typing, so that it never stands between a key and its echo. */
-const PREVIEW_MS = 40;
 /** How long an answer stays above the editor after work has pushed it off the screen. */
 const PINNED_MS = 20_000;
 const PINNED_ROWS = 6;
@@ -44,9 +43,8 @@ export class Conversation implements Tenant {
   readonly #transcript: Transcript;
   readonly #log: Log;
   readonly #controls: Controls;
+  readonly #previewer: Previewer;
   #end: () => void = () => {};
-  #preview: Preview | undefined;
-  #previewTimer: NodeJS.Timeout | undefined;
   #frameTimer: NodeJS.Timeout | undefined;
   #pinned: { item: RemarkItem; until: number } | undefined;
   #lastKeyAt = Date.now();
@@ -74,8 +72,9 @@ export class Conversation implements Tenant {
     });
 
     const { prompt } = screen;
+    this.#previewer = new Previewer(screen, room);
     for (const { text } of [...this.#transcript.remarks.values()].slice(-100)) prompt.addToHistory(text);
-    prompt.onChange = () => this.#previewSoon();
+    prompt.onChange = () => this.#previewer.refresh();
 
     const unsubscribe = room.subscribe((event) => this.#hear(event));
     this.ended = new Promise((resolve) => {
@@ -83,7 +82,7 @@ export class Conversation implements Tenant {
         unsubscribe();
         prompt.onChange = undefined;
         clearTimeout(this.#frameTimer);
-        clearTimeout(this.#previewTimer);
+        this.#previewer.cancel();
         screen.host(undefined);
         this.body.scrollToEnd();
         screen.parting = this.#transcript.remarks.size > 0 ? this.#log.render(screen.tui.terminal.columns) : [];
@@ -92,7 +91,7 @@ export class Conversation implements Tenant {
     });
     screen.host(this);
     for (const draft of screen.lobby.said.splice(0)) this.#controls.submit(draft);
-    this.#previewSoon();
+    this.#previewer.refresh();
   }
 
   get language(): Language {
@@ -125,11 +124,25 @@ export class Conversation implements Tenant {
     this.#keepTime(state);
     this.#setTitle(state);
 
-    const inSight = this.#log.justSaid();
+    const inSight = dialog
+      ? []
+      : [
+          ...this.#log.justSaid(),
+          ...awaitedApprovals(state)
+            .slice(0, 1)
+            .map(({ id }) => id),
+        ];
     const strip = drawStrip(snapshot, keys, inSight, width, Math.max(2, Math.floor(rows / 3)));
     if (dialog) return [...strip, ...dialog];
     const editor = prompt.draw(width, placeholderFor(state));
-    const facts = { state, keys, flash, draft: prompt.getText(), images: prompt.imagesIn(), preview: this.#preview };
+    const facts = {
+      state,
+      keys,
+      flash,
+      draft: prompt.getText(),
+      images: prompt.imagesIn(),
+      preview: this.#previewer.preview,
+    };
     const below = [...editor, ...drawFooter(facts, width)];
     const card = approval.render(width, Math.min(rows - strip.length - below.length - 2, 24), !prompt.isEmpty);
     if (card.length > 0) return [...card, ...strip, ...below];
@@ -147,30 +160,11 @@ export class Conversation implements Tenant {
     if (changed?.kind === "remark" && (event.type === "reply-delta" || event.type === "answered"))
       this.#pinned = { item: changed, until: Date.now() + PINNED_MS };
     if (event.type === "request-started") setTimeout(() => this.#log.loadMarkdown(), FRAME_MS).unref();
-    if (!this.#screen.prompt.isEmpty && (event.type === "call-started" || event.type === "turn-ended"))
-      this.#previewSoon();
+    if (event.type === "call-started" || event.type === "turn-ended") this.#previewer.refresh();
     const needsUser = event.type === "approval-asked" || (event.type === "announced" && event.about !== "news");
     if (needsUser && this.#options.bell !== false && Date.now() - this.#lastKeyAt > AWAY_MS)
       this.#screen.tui.terminal.write("\x07");
     this.#screen.tui.requestRender();
-  }
-
-  #previewSoon(): void {
-    const { prompt } = this.#screen;
-    clearTimeout(this.#previewTimer);
-    this.#previewTimer = undefined;
-    if (prompt.isEmpty || prompt.getText().startsWith("/")) this.#preview = undefined;
-    if (prompt.isEmpty) return;
-    const timer = setTimeout(async () => {
-      const draft = prompt.draftOf();
-      const preview = this.#controls.isLocal(draft)
-        ? undefined
-        : await this.#room.preview?.(draft).catch(() => undefined);
-      if (this.#previewTimer !== timer) return;
-      this.#preview = preview;
-      this.#screen.tui.requestRender();
-    }, PREVIEW_MS);
-    this.#previewTimer = timer;
   }
 
   /** Ages and spinners move only while there is work: an idle room draws nothing. */

@@ -61,7 +61,7 @@ function drawHints({ state, keys, draft, images, preview }: FooterFacts, width: 
   const overrule = other && keys.hint("overrule", does.overrule(nameTaking(other, VIEW_WORDS[language])));
   const hints = working
     ? [keys.hint("stop", does.stop), overrule, detachableExecutor(state) && keys.hint("background", does.background)]
-    : [overrule, does.commands, does.files, does.shell, "/help"];
+    : [state.calls.size > 0 && does.endJobs, overrule, does.commands, does.files, does.shell, "/help"];
   return dim(joinToFit(hints, width));
 }
 

@@ -1,3 +1,4 @@
+import type { Draft } from "../../protocol/commands.ts";
 import { MAIN } from "../../protocol/ids.ts";
 import { EFFORTS } from "../../protocol/settings.ts";
 import { SLASH_COMMANDS } from "../../protocol/slash.ts";
@@ -47,4 +48,13 @@ export function withOwnCommands(given: LocalCommand[], screen: Screen, room: Roo
     ...given.filter(({ run }) => !run),
   ];
   return commands;
+}
+
+/** The command that the draft begins with. A paste is content, whatever it begins with. */
+export function commandIn({ text, pasted }: Draft, commands: LocalCommand[]): LocalCommand | undefined {
+  const [whole, word] = /^\/(\S+)\s*/.exec(text) ?? [];
+  if (word === undefined || pasted?.some((paste) => text.startsWith(paste))) return undefined;
+  return commands.find(
+    ({ name, aliases = [], bareOnly }) => [name, ...aliases].includes(word) && (!bareOnly || whole === text),
+  );
 }

@@ -1,5 +1,4 @@
-import type { RemarkId } from "../../protocol/ids.ts";
-import { awaitedApprovals } from "../../state/queries.ts";
+import type { RemarkId, StepId } from "../../protocol/ids.ts";
 import type { Snapshot } from "../../state/room.ts";
 import { type Activity, type Phase, type StepActivity, taskTree } from "../../views/activity.ts";
 import { unreadRemarks } from "../../views/queue.ts";
@@ -26,21 +25,26 @@ const STILL: Partial<Record<Phase, string>> = {
   failed: "✗",
 };
 
-/** Each executor's step, age and progress, the background jobs, and the queue, in at most `rows` lines. */
-export function drawStrip(snapshot: Snapshot, keys: Keys, inSight: RemarkId[], width: number, rows: number): string[] {
+/**
+ * Each executor's step, age and progress, the background jobs, and the queue, in at most `rows` lines.
+ * `inSight` are the remarks and the approval that stand just above it, which are not shown twice.
+ */
+export function drawStrip(
+  snapshot: Snapshot,
+  keys: Keys,
+  inSight: (RemarkId | StepId)[],
+  width: number,
+  rows: number,
+): string[] {
   const { language } = snapshot.state.settings;
   const words = TUI_WORDS[language];
   const clip = (lines: string[], most: number): string[] =>
     lines.length <= most ? lines : [...lines.slice(0, most - 1), dim(`   … ${words.more(lines.length - most + 1)}`)];
 
-  // Its card says so already.
-  const isOnCard = ({ step, jobs }: Activity): boolean => step !== undefined && step.id === carded && jobs.length === 0;
-  const carded = awaitedApprovals(snapshot.state)[0]?.id;
   const work = taskTree(snapshot)
-    .filter((node) => !isOnCard(node))
+    .filter((node) => node.jobs.length > 0 || !inSight.includes(node.step?.id ?? ""))
     .flatMap((node) => drawNode(node, " ", snapshot.now, VIEW_WORDS[language], width - 1));
   const unread = unreadRemarks(snapshot.state);
-  // A remark that stands just above the strip is not shown twice.
   const queue = (unread.every(({ id }) => inSight.includes(id)) ? [] : unread)
     .slice(0, QUEUE_ROWS)
     .map((remark) =>

@@ -31,7 +31,7 @@ const SCENES = {
     task: "fix the rounding bug in the cart",
     plan: "Each line is rounded by itself. I'll round **once**, then run the tests.",
     status: "how far along is it?",
-    redirect: "no, don't run that, run just the cart tests",
+    redirect: "no, don't run that, run the cart tests instead",
     turn: "Only the cart's, then.",
     draft: "also mention the fix in the changelog",
   },
@@ -42,7 +42,7 @@ const SCENES = {
     status: "跑到哪了？",
     redirect: "别跑这个，改跑购物车的测试",
     turn: "好，只跑购物车的。",
-    draft: "顺便把这个修复写进更新日志",
+    draft: "记得给这个修复加个测试",
   },
 };
 
@@ -72,7 +72,7 @@ for (const [name, scene] of Object.entries(SCENES)) {
         npm_config_update_notifier: "false",
       },
       columns: 96,
-      rows: 42,
+      rows: 41,
     },
   );
   try {
@@ -80,7 +80,7 @@ for (const [name, scene] of Object.entries(SCENES)) {
       ["scripted", scene.task + KEY.enter],
       [/\[2\d\/240/, scene.status + KEY.enter],
       [/\[4\d\/240/, scene.redirect + KEY.enter],
-      ["/60]", scene.draft],
+      [/■[\s\S]*\/60]/, scene.draft],
     ] as const) {
       await window.shows(shown);
       window.press(words);

@@ -1,10 +1,7 @@
 // What a long room and a flood of output cost, through `posy rpc` and in process: npm run build && npx tsx bench/room.ts
-import { spawn } from "node:child_process";
-import { EventEmitter, once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "simple-statistics";
 import { openRoom } from "../src/app/open-room.ts";
@@ -13,6 +10,7 @@ import type { Tool } from "../src/protocol/tool.ts";
 import { NO_USAGE } from "../src/state/usage.ts";
 import { createTriage } from "../src/triage/index.ts";
 import { startModelServer } from "../test/support/model-server.ts";
+import { now, PosyRpc } from "./support/posy.ts";
 
 const STEPS = 10_000;
 const GIGABYTE = 2 ** 30;
@@ -53,30 +51,14 @@ async function fillRoom(): Promise<number[]> {
   return asked.slice(1).map((at, index) => (at - (asked[index] ?? 0)) / 2);
 }
 
-interface Rpc {
-  pid: number;
-  events: EventEmitter;
-  say(text: string): void;
-  close(): Promise<unknown>;
-}
-
-function startRpc(room: string, url: string): Rpc {
-  const flags = ["--room", room, "--base-url", url, "--model", "scripted", "--approve", "all"];
-  const child = spawn(process.execPath, [join(import.meta.dirname, "../dist/posy.js"), "rpc", ...flags], {
+async function startRpc(room: string, url: string): Promise<PosyRpc> {
+  const posy = new PosyRpc({
+    flags: ["--room", room, "--base-url", url, "--model", "scripted", "--approve", "all"],
     cwd: workspace,
     env: { PATH: process.env.PATH, HOME: root, POSY_HOME: home },
   });
-  const events = new EventEmitter();
-  createInterface(child.stdout).on("line", (line) => events.emit(JSON.parse(line).type));
-  return {
-    pid: child.pid ?? 0,
-    events,
-    say: (text) => child.stdin.write(`${JSON.stringify({ type: "say", text })}\n`),
-    close() {
-      child.kill();
-      return once(child, "exit");
-    },
-  };
+  await posy.event("ready");
+  return posy;
 }
 
 function megabytesHeld(pid: number): number {
@@ -100,23 +82,21 @@ const model = await startModelServer(({ entries }) =>
 for (const room of ["empty", "long"]) {
   const times: number[] = [];
   for (let run = 0; run < RUNS; run++) {
-    const start = performance.now();
-    const posy = startRpc(room, model.url());
-    await once(posy.events, "ready");
-    times.push(performance.now() - start);
+    const start = now();
+    const posy = await startRpc(room, model.url());
+    times.push((await posy.event("ready")).arrived - start);
     await posy.close();
   }
   figures[`launch to ready, the ${room} room`] = `${median(times).toFixed(0)} ms`;
 }
 
 command = `yes 'a line of a very long build log' | head -c ${GIGABYTE}`;
-const flooded = startRpc("flood", model.url());
-await once(flooded.events, "ready");
-flooded.say("run the build");
-await once(flooded.events, "call-started");
+const flooded = await startRpc("flood", model.url());
+flooded.send({ type: "say", text: "run the build" });
+await flooded.event("call-started");
 const held = [megabytesHeld(flooded.pid)];
 const sampler = setInterval(() => held.push(megabytesHeld(flooded.pid)), 20);
-await once(flooded.events, "idle");
+await flooded.event("idle");
 clearInterval(sampler);
 await flooded.close();
 const peakOf = (share: number): string => Math.max(...held.slice(0, Math.ceil(held.length * share))).toFixed(0);
@@ -127,15 +107,12 @@ figures["1 GB of output: the room on disk"] = `${megabytesIn(join(home, "rooms/f
 command = "yes 'a line of a very long build log'";
 const stops: number[] = [];
 for (let run = 0; run < RUNS; run++) {
-  const posy = startRpc(`stop-${run}`, model.url());
-  await once(posy.events, "ready");
-  posy.say("run the build");
-  await once(posy.events, "output");
+  const posy = await startRpc(`stop-${run}`, model.url());
+  posy.send({ type: "say", text: "run the build" });
+  await posy.event("output");
   await sleep(1000);
-  const start = performance.now();
-  posy.say("stop");
-  await once(posy.events, "stopped");
-  stops.push(performance.now() - start);
+  const start = posy.send({ type: "say", text: "stop" });
+  stops.push((await posy.event("stopped")).arrived - start);
   await posy.close();
 }
 figures["a stop in that flood, median and worst"] = `${median(stops).toFixed(0)}, ${Math.max(...stops).toFixed(0)} ms`;

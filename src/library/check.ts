@@ -6,6 +6,10 @@ import { ACT_KINDS, STOP_SCOPES } from "../protocol/verdict.ts";
 
 const NEAR = 2;
 
+// Programs know it by this name, and bundling would leave it with a letter.
+for (const holder of [UserError, UserError.prototype])
+  Object.defineProperty(holder, "name", { value: "PosyError", writable: true });
+
 /** Throws unless `value` fits. `what` names the argument, as in "openRoom: options". */
 export function check(what: string, schema: z.core.$ZodType, value: unknown): void {
   const parsed = z.safeParse(schema, value, { error: english().localeError });

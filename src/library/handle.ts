@@ -45,7 +45,7 @@ export function handleOf(room: OpenRoom, line: Line, history: JournalEvent[]): R
     let failure: string | undefined;
     const watcher = (event: RoomEvent): void => {
       if (!("executor" in event) || seen.outcome) return;
-      if (event.type === "call-ended" && event.outcome === "denied") seen.denied.push(event.title);
+      if (event.type === "call-ended" && event.outcome === "denied" && seen.read) seen.denied.push(event.title);
       if (event.executor !== executor) return;
       if (event.type === "announced" && event.about === "failed") failure = event.text;
       if (event.type === "delivered" && event.entries.includes(id)) seen.read = true;
@@ -61,7 +61,11 @@ export function handleOf(room: OpenRoom, line: Line, history: JournalEvent[]): R
       if (line.state.remarks.get(id)?.holders.length === 0) throw new UserError(reply ?? "Nobody took the task.");
       await line.until((state) => seen.outcome !== undefined || isUsersTurn(state));
     });
-    if (failure !== undefined) throw new UserError(failure);
+    if (failure !== undefined) {
+      // Or a program that tries again would have the task done twice.
+      if (!seen.read) await line.send("run", { type: "withdraw", id }).catch(() => {});
+      throw new UserError(failure);
+    }
     const { question, turn, latch } = line.state.executors.get(executor) ?? {};
     const { text, denied, outcome } = seen;
     if (question && turn && !outcome) return { outcome: "question", text: question.text, denied };

@@ -32,6 +32,7 @@ const optionsSchema = fields({
   home: z.optional(words),
   env: z.optional(z.custom((value) => Object(value) === value, "must be an object")),
   bare: flag,
+  instructions: z.optional(z.string()),
   model,
   receptionModel: model,
   tools: z.optional(z.array(tool)),
@@ -45,7 +46,16 @@ const optionsSchema = fields({
 /** Opens a room, or resumes the one that `name` names. Close it when you are done. */
 export async function openRoom(options: RoomOptions = {}): Promise<Room> {
   check("openRoom: options", optionsSchema, options);
-  const { name, bare, tools, mcpServers, executor, onApproval, onWarning = process.emitWarning } = options;
+  const {
+    name,
+    bare,
+    instructions,
+    tools,
+    mcpServers,
+    executor,
+    onApproval,
+    onWarning = process.emitWarning,
+  } = options;
   const repeated = tools?.map(({ spec }) => spec.name).find((one, index, all) => all.indexOf(one) < index);
   if (repeated) throw new UserError(`openRoom: options.tools: two tools are named ${repeated}.`);
 
@@ -61,6 +71,7 @@ export async function openRoom(options: RoomOptions = {}): Promise<Room> {
   const { room, history } = await openSession(flags, {
     ...around,
     bare,
+    instructions,
     triage,
     warn,
     models,

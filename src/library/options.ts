@@ -25,9 +25,13 @@ export interface Approval extends Consent {
   signal: AbortSignal;
 }
 
-export type McpServer =
+export type McpServer = {
+  /** Its tools that run without asking. "*" is all of them. */
+  allow?: string[];
+} & (
   | { command: string; args?: string[]; env?: Record<string, string> }
-  | { type?: "http" | "sse"; url: string; headers?: Record<string, string> };
+  | { type?: "http" | "sse"; url: string; headers?: Record<string, string> }
+);
 
 /** Whatever is left out comes from the settings in `home`, as it does for the `posy` command. */
 export interface RoomOptions extends Partial<Pick<Settings, "approve" | "mode" | "delivery" | "guard" | "effort">> {
@@ -41,6 +45,8 @@ export interface RoomOptions extends Partial<Pick<Settings, "approve" | "mode" |
   env?: Record<string, string | undefined>;
   /** Leave out the user's and the project's instructions, skills, MCP servers and agents. */
   bare?: boolean;
+  /** Added to the system prompt of Posy's own executors. */
+  instructions?: string;
 
   /** The executors' model: `provider/id`, an id, or a model of your own. */
   model?: string | Model;

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import xterm from "@xterm/headless";
 import { expect, test } from "vitest";
 import { bash, inTurn, isAlive, POSY, sandbox, until } from "../support/posy.ts";
 import { editor } from "./editor.ts";
@@ -139,4 +140,34 @@ test("with --executor, another agent gains reception: status, a correction, appr
     kind: "edit",
     content: [{ path: box.path("a.txt"), newText: "hi\n" }],
   });
+});
+
+test("an editor that asks for terminals sees a command's output in one, once, with its exit code", async () => {
+  const box = await sandbox((request) => script(request));
+  const script = inTurn(bash(`seq 2000; ${box.slow("a")}; exit 3`));
+  const client = await editor(box, { capabilities: { _meta: { terminal_output: true } } });
+  const thread = await client.open();
+  const prompt = thread.prompt("Run the tests");
+  const written = () =>
+    thread
+      .updates()
+      .map(({ _meta }) => _meta?.terminal_output?.data ?? "")
+      .join("");
+  await until(() => written().includes("tick-2"));
+  writeFileSync(box.path("a.end"), "");
+  await prompt;
+
+  const screen = new xterm.Terminal({ convertEol: true, scrollback: 5000, allowProposedApi: true });
+  await new Promise((done) => screen.write(written(), done));
+  const lines = Array.from({ length: screen.buffer.active.length }, (_, row) =>
+    screen.buffer.active.getLine(row).translateToString(true),
+  );
+  expect(lines.join("\n")).toBe(box.model.requests.at(-1).toolText);
+  const { terminal_id } = thread.updates("tool_call")[0]._meta.terminal_info;
+  expect(thread.calls()).toMatchObject([
+    {
+      content: [{ type: "terminal", terminalId: terminal_id }],
+      _meta: { terminal_exit: { terminal_id, exit_code: 3 } },
+    },
+  ]);
 });

@@ -246,6 +246,13 @@ describe("parts of your own", () => {
     const { room } = await roomWith([], { agents: { broken } });
     await room.hire("helper", "broken");
     await expect(room.run("Do it", { executor: "helper" })).rejects.toThrow("Sign in first.");
+    expect((await room.say("/queue")).reply).not.toContain("Do it");
     expect(await room.run("Do it")).toMatchObject({ outcome: "done" });
+  });
+
+  test("instructions reach the system prompt", async () => {
+    const { room, box } = await roomWith([], { instructions: "Answer in haiku." });
+    await room.run("Do it");
+    expect(box.model.requests[0].system).toContain("Answer in haiku.");
   });
 });

@@ -50,12 +50,13 @@ export function describeCall(item: CallItem, state: RoomState): ToolCall {
 /** What changes while a call lives. `_meta.posy` tells apart what the protocol's four statuses cannot. */
 export function progressOf(item: CallItem, state: RoomState): Omit<ToolCall, "title"> {
   const { step, executor, consent, progress } = item;
-  const words = VIEW_WORDS[state.settings.language];
+  const { language } = state.settings;
+  const words = VIEW_WORDS[language];
   const diff = item.state === "approval" ? consent?.preview : item.diff;
   const output = printable(outputOf(item));
   const label =
     item.state === "approval"
-      ? consent && reasonOf(consent, state.settings.language)
+      ? consent && (language === "en" ? `It ${consent.reason}.` : reasonOf(consent, language))
       : item.state === "running"
         ? progress !== undefined && `${Math.floor(progress * 100)}%`
         : item.state !== "done" && item.state !== "failed" && words.outcome[item.state];

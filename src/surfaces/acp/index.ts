@@ -29,7 +29,7 @@ export interface AcpOptions {
 export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, options: AcpOptions): Promise<void> {
   const { version, detached, signal } = options;
   const sessions = new Map<string, Session>();
-  let wantsReceipts = false;
+  const wishes = { wantsReceipts: false, wantsTerminals: false };
 
   const sessionOf = (id: string): Session => {
     const session = sessions.get(id);
@@ -51,7 +51,7 @@ export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, 
       const opened = await rooms.open({ name, workspace: wish.cwd, servers: wish.mcpServers ?? [] }).catch(plainly);
       const { room, history } = opened;
       if (connection.signal.aborted) await room.close();
-      const editor = { client: connection.client, lags: () => output.writableNeedDrain, wantsReceipts, detached };
+      const editor = { client: connection.client, lags: () => output.writableNeedDrain, ...wishes, detached };
       session = new Session(opened, editor);
       sessions.set(room.name, session);
       session.recall(history, shown);
@@ -70,7 +70,10 @@ export async function serveAcp(rooms: Rooms, input: Readable, output: Writable, 
   const connection: acp.AgentConnection = acp
     .agent({ name: "posy" })
     .onRequest("initialize", ({ params }) => {
-      wantsReceipts = ownMeta(params.clientCapabilities?._meta).read === true;
+      const meta = params.clientCapabilities?._meta;
+      wishes.wantsReceipts = ownMeta(meta).read === true;
+      // A client that knows Posy takes the plain text, which needs no terminal to read it.
+      wishes.wantsTerminals = meta?.terminal_output === true && meta.posy === undefined;
       return introduction(version);
     })
     .onRequest("session/new", async ({ params }) => {

@@ -12,16 +12,14 @@ import { askLeave } from "./approval.ts";
 import { commandsOf, factsIn } from "./controls.ts";
 import { type ListedModel, Pickers } from "./pickers.ts";
 import { Prompts } from "./prompts.ts";
-import { Thread } from "./thread.ts";
+import { type Manner, Thread } from "./thread.ts";
 
-export interface Editor {
+export interface Editor extends Manner {
   client: AgentContext;
   /** It has yet to read what it was sent. */
   lags(): boolean;
   /** It asked for `_posy/read`. */
   wantsReceipts: boolean;
-  /** Its prompts do not wait for the work. */
-  detached: boolean;
 }
 
 export interface Opened {
@@ -51,7 +49,7 @@ export class Session {
     this.room = room;
     this.#editor = editor;
     this.#prompts = new Prompts(editor.detached);
-    this.#thread = new Thread(editor.detached);
+    this.#thread = new Thread(editor);
     this.#skills = skills;
     this.#nextId = remarkIds(room);
     this.pickers = new Pickers(room, models, (configOptions) => {
@@ -72,7 +70,7 @@ export class Session {
   /** Starts the thread afresh from the journal, and shows the editor all of it if asked. */
   recall(history: JournalEvent[], shown: boolean): void {
     const state = newRoomState();
-    this.#thread = new Thread(this.#editor.detached);
+    this.#thread = new Thread(this.#editor);
     for (const event of history) {
       evolve(state, event);
       const updates = this.#thread.recall(event, state);
@@ -125,10 +123,9 @@ export class Session {
 
   #take(event: RoomEvent): void {
     const state = this.#state;
-    const updates = this.#prompts.take(event) ? [] : this.#thread.take(event, state);
-    // An editor that reads slowly misses live output, which the next update replaces.
-    const replaceable = event.type === "output" || event.type === "progress";
-    if (!(replaceable && this.#editor.lags())) this.#send([...updates, ...factsIn(event, state)]);
+    // An editor that reads slowly misses live output, which the next event replaces.
+    if ((event.type === "output" || event.type === "progress") && this.#editor.lags()) return;
+    if (!this.#prompts.take(event)) this.#send([...this.#thread.take(event, state), ...factsIn(event, state)]);
 
     if (event.type === "approval-asked") void this.#ask(event.step);
     if (event.type === "approval-given" || event.type === "call-ended") this.#approvals.get(event.step)?.abort();

@@ -8,6 +8,15 @@ import { describeCall, progressOf } from "./calls.ts";
 import { fenced, literal } from "./markdown.ts";
 import { Receipts } from "./receipts.ts";
 import { Speech } from "./speech.ts";
+import { Terminals } from "./terminals.ts";
+
+/** How an editor is to be shown things. */
+export interface Manner {
+  /** Its prompts do not wait for the work. */
+  detached: boolean;
+  /** It asked for commands' output as terminals. */
+  wantsTerminals: boolean;
+}
 
 /** The transcript, told as the updates from which an editor builds its thread. */
 export class Thread {
@@ -18,8 +27,10 @@ export class Thread {
   #previous: RoomEvent["type"] | undefined;
   #lines = 0;
   readonly #detached: boolean;
+  readonly #terminals: Terminals | undefined;
 
-  constructor(detached: boolean) {
+  constructor({ detached, wantsTerminals }: Manner) {
+    this.#terminals = wantsTerminals ? new Terminals() : undefined;
     this.#detached = detached;
   }
 
@@ -60,9 +71,11 @@ export class Thread {
         const isNew = !this.#shownCalls.has(item.step);
         if (this.call(item.step)) this.#shownCalls.add(item.step);
         else this.#shownCalls.delete(item.step);
-        if (!isNew) return [{ sessionUpdate: "tool_call_update", ...progressOf(item, state) }];
-        speech.interrupt();
-        return [{ sessionUpdate: "tool_call", ...describeCall(item, state) }];
+        if (isNew) speech.interrupt();
+        const update = isNew
+          ? { sessionUpdate: "tool_call" as const, ...describeCall(item, state) }
+          : { sessionUpdate: "tool_call_update" as const, ...progressOf(item, state) };
+        return [this.#terminals?.fill(update, item) ?? update];
       }
       case "prose": {
         const id = `prose:${item.index}`;

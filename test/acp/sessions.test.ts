@@ -38,6 +38,7 @@ test("a session is listed, and loaded by another process with its whole thread",
     PNG,
   ]);
   expect([loaded.text(), loaded.calls()]).toEqual([thread.text(), thread.calls()]);
+  await until(() => loaded.updates("available_commands_update").length > 1);
   await loaded.prompt("Now fix it");
   expect((await box.heard("Now fix it")).toolText).toContain("found");
 });

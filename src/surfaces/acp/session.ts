@@ -14,6 +14,8 @@ import { type ListedModel, Pickers } from "./pickers.ts";
 import { Prompts } from "./prompts.ts";
 import { type Manner, Thread } from "./thread.ts";
 
+const COMMANDS_AGAIN_MS = [500, 2000, 8000];
+
 export interface Editor extends Manner {
   client: AgentContext;
   /** It has yet to read what it was sent. */
@@ -44,6 +46,7 @@ export class Session {
   #thread: Thread;
   /** What happened before the editor could know the session's id. */
   #early: RoomEvent[] | undefined;
+  readonly #again: NodeJS.Timeout[] = [];
 
   constructor({ room, skills, models }: Opened, editor: Editor) {
     this.room = room;
@@ -83,6 +86,9 @@ export class Session {
     this.#early = undefined;
     const configOptions = this.pickers.options();
     this.#send([commandsOf(this.#state, this.#skills), { sessionUpdate: "config_option_update", configOptions }]);
+    // Zed misses a list that comes while it builds the thread's view, and then refuses every command.
+    const offer = (): void => this.#send([commandsOf(this.#state, this.#skills)]);
+    this.#again.push(...COMMANDS_AGAIN_MS.map((ms) => setTimeout(offer, ms).unref()));
     for (const event of early) this.#take(event);
     // A thread that is loaded again has lost the questions that were open in it.
     for (const { id } of awaitedApprovals(this.#state)) void this.#ask(id);
@@ -108,6 +114,7 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    for (const timer of this.#again) clearTimeout(timer);
     this.#prompts.cancel();
     await this.room.close();
     this.#prompts.settle(this.#state, true);

@@ -20,6 +20,7 @@ const PASTE = "2027-01-04 12:00:00 worker 7: connection reset by peer, retrying\
 
 const wanted = (part: string): boolean => (process.argv[2] ?? part) === part;
 const home = mkdtempSync(join(tmpdir(), "posy-bench-"));
+process.on("exit", () => rmSync(home, { recursive: true }));
 const times = new Map<string, number[]>();
 const rows: Record<string, string> = {};
 const note = (name: string, ms: number): unknown => times.set(name, [...(times.get(name) ?? []), ms]);
@@ -40,26 +41,24 @@ const server = spawn(
 const [link] = await once(createInterface(server.stdout), "line");
 const browser = await launchBrowser();
 
-/** When the frame that holds one more of these than now was drawn, by the clock that all processes share. */
-function drawn(page: Page, selector: string): Promise<{ at(): Promise<number> }> {
-  const script = `{ const count = () => document.querySelectorAll(${JSON.stringify(selector)}).length, before = count();
-    window.drawn = new Promise((resolve) => new MutationObserver((_, observer) => {
-      if (count() <= before) return;
-      observer.disconnect();
-      setTimeout(() => resolve(performance.timeOrigin + performance.now()));
-    }).observe(document, { subtree: true, childList: true, attributes: true }));
-    addEventListener("keydown", (event) => (window.pressed = performance.timeOrigin + event.timeStamp), { once: true, capture: true }); }`;
-  return page.evaluate(script).then(() => ({ at: () => page.evaluate<number>("window.drawn") }));
-}
+/** A script that notes the next key, and the end of the frame that draws one more of these than there are now. */
+const watching = (selector: string): string => `{
+  const count = () => document.querySelectorAll(${JSON.stringify(selector)}).length;
+  const before = count();
+  window.drawn = new Promise((resolve) => new MutationObserver((_, observer) => {
+    if (count() <= before) return;
+    observer.disconnect();
+    setTimeout(() => resolve(performance.now()));
+  }).observe(document, { subtree: true, childList: true, attributes: true }));
+  addEventListener("keydown", (event) => (window.pressed = event.timeStamp), { capture: true });
+}`;
 
-/** Presses a key, and notes the time from it to the screen's answer. Returns when it was pressed. */
+/** Notes the time from a key to the screen's answer. Returns when it was pressed, in epoch milliseconds. */
 async function timeKey(page: Page, name: string, key: string, selector: string): Promise<number> {
-  const frame = await drawn(page, selector);
+  await page.evaluate(watching(selector));
   await page.keyboard.press(key);
-  const at = await frame.at();
-  const pressed = await page.evaluate<number>("window.pressed");
-  note(name, at - pressed);
-  return pressed;
+  note(name, await page.evaluate<number>("drawn.then((at) => at - pressed)"));
+  return page.evaluate<number>("performance.timeOrigin + pressed");
 }
 
 async function openLongRooms(): Promise<void> {
@@ -68,13 +67,9 @@ async function openLongRooms(): Promise<void> {
     storeRoom(home, `long-${run}`, journal);
     for (const kind of ["read from disk", "open in the server"]) {
       const { page } = await openPage(browser);
-      await page.goto(`${link}&room=long-${run}`, { waitUntil: "commit" });
-      const shown =
-        'document.querySelector(".call") && new Promise((drawn) => setTimeout(() => drawn(performance.now())))';
-      note(
-        `long room, ${kind}: link to conversation`,
-        (await (await page.waitForFunction(shown)).jsonValue()) as number,
-      );
+      await page.addInitScript(watching(".call"));
+      await page.goto(`${link}&room=long-${run}`);
+      note(`long room, ${kind}: link to conversation`, await page.evaluate<number>("drawn"));
       if (kind === "open in the server") {
         await page.locator("#draft").fill("how far along is it?");
         await timeKey(
@@ -143,4 +138,3 @@ for (const [name, all] of times)
   rows[name] = `median ${median(all).toFixed(0)} ms, worst ${Math.max(...all).toFixed(0)} ms`;
 if (wanted("rooms")) Object.assign(rows, await crowd(home));
 console.table(rows);
-rmSync(home, { recursive: true });

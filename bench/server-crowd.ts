@@ -45,7 +45,7 @@ const model: Model = {
 
 const tool: Tool = {
   spec: { name: "bash", description: "", parameters: {} },
-  inspect: async () => ({ title: "npm run build", changes: true, interrupt: "cancel" }),
+  inspect: async () => ({ title: "npm run build", changes: true, interrupt: "cancel", detachable: true }),
   async run(_, { signal, output }) {
     let text = "";
     for (let lines = 20 + Math.random() * 40; lines > 0 && !signal.aborted; lines--) {
@@ -114,6 +114,9 @@ export async function crowd(home: string): Promise<Record<string, string>> {
   const times = await Promise.all(timings);
   const rate = ((events - before) * 1000) / (performance.now() - start);
   const working = rooms.filter((room) => !room.snapshot().state.idle).length;
+  const remarks = rooms.flatMap((room) => [...room.snapshot().state.remarks.values()]);
+  const understood = remarks.filter(({ takenFor }) => takenFor?.some(({ kind }) => kind === "redirect"));
+  const unsure = understood.filter(({ doubtful }) => doubtful).length;
   server.send("end");
   const [cost] = await once(server, "message");
   await Promise.all(rooms.map((room) => room.close()));
@@ -122,6 +125,7 @@ export async function crowd(home: string): Promise<Record<string, string>> {
   return {
     [`${working} rooms at work`]: `${rate.toFixed(0)} events a second, ${cost}`,
     [`${times.length} redirects among them`]: `median ${at(0.5)} ms, p99 ${at(0.99)} ms, worst ${at(1)} ms`,
+    "taken for redirects": `${understood.length} of ${times.length}, ${unsure} of them in doubt`,
   };
 }
 

@@ -3,6 +3,8 @@ import type { JournalEvent } from "../../../protocol/events.ts";
 import type { Arrival, Link, RoomList } from "../wire.ts";
 
 const PATIENCE_MS = 60_000;
+const PARTS = 3;
+const LEAST_PART = 500;
 export const UNAUTHORISED = 401;
 export const GONE = 410;
 
@@ -47,6 +49,22 @@ export class Api {
   /** A page of the journal's events that ends just before this index. */
   before(room: string, index: number): Promise<JournalEvent[]> {
     return this.#ask(`rooms/${encodeURIComponent(room)}/before/${index}`);
+  }
+
+  /** The journal's events in this range. Its parts are fetched side by side, so that neither end waits for the other. */
+  async events(room: string, from: number, to: number): Promise<JournalEvent[]> {
+    const size = Math.max(LEAST_PART, Math.ceil((to - from) / PARTS));
+    const parts = Array.from({ length: Math.ceil((to - from) / size) }, async (_, part) => {
+      const start = from + part * size;
+      const pages: JournalEvent[][] = [];
+      for (let end = Math.min(start + size, to); end > start; ) {
+        const page = (await this.before(room, end)).slice(start - end);
+        pages.unshift(page);
+        end -= page.length;
+      }
+      return pages;
+    });
+    return ([] as JournalEvent[]).concat(...(await Promise.all(parts)).flat());
   }
 
   async notify(notice: Notice): Promise<void> {

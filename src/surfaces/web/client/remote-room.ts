@@ -107,18 +107,13 @@ export class RemoteRoom implements Room {
     });
   }
 
-  /** Puts at least this many earlier events before `history`, or all that there are. */
+  /** Puts this many earlier events before `history`, or all that there are. */
   loadEarlier(count = Number.POSITIVE_INFINITY): Promise<void> {
     const load = async (): Promise<void> => {
-      const pages: JournalEvent[][] = [];
-      let index = this.earlier;
-      while (index > 0 && this.earlier - index < count && this.connection.state !== "ended") {
-        const page = await this.#api.before(this.name, index);
-        pages.unshift(page);
-        index -= page.length;
-      }
-      if (pages.length === 0) return;
-      [this.history, this.earlier] = [[...pages, this.history].flat(), index];
+      const from = Math.max(0, this.earlier - count);
+      if (from >= this.earlier) return;
+      const events = await this.#api.events(this.name, from, this.earlier);
+      [this.history, this.earlier] = [events.concat(this.history), from];
       this.#changed();
     };
     const loading = this.#loading.then(load, load);

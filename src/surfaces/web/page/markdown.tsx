@@ -3,25 +3,16 @@ import { type ComponentChildren, h, type JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { printable } from "../../printable.ts";
 import { Button } from "./icon.tsx";
+import { isTangled, MOST_DEPTH } from "./tangled.ts";
 import { Folded } from "./text.tsx";
 import type { PageWords } from "./words.ts";
 
-/** Longer or deeper text is shown as it was written, since parsing it could hold up the page. */
-const MOST = { characters: 60_000, depth: 24, marksInParagraph: 1000 };
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: "\u00a0" };
 
 /** Builds elements from Markdown's tokens. No string ever becomes HTML, and an image is only a link. */
 export function Markdown({ text, words }: { text: string; words: PageWords }): JSX.Element {
   const drawn = useMemo(() => {
-    const isTangled = (paragraph: string): boolean => paragraph.replace(/[^*_[~<]/g, "").length > MOST.marksInParagraph;
-    if (
-      text.length > MOST.characters ||
-      text
-        .replace(/^```[\s\S]*?(^```|$(?![\s\S]))/gm, "")
-        .split("\n\n")
-        .some(isTangled)
-    )
-      return undefined;
+    if (isTangled(text)) return undefined;
     try {
       return draw(Lexer.lex(printable(text), { gfm: true, breaks: true }), words, 0);
     } catch {
@@ -37,7 +28,7 @@ function draw(tokens: Token[], words: PageWords, depth: number): ComponentChildr
     h("tr", null, ...row.map(({ tokens: content, align }) => h(tag, { class: align ?? undefined }, inner(content))));
 
   return (tokens as MarkedToken[]).map((token) => {
-    if (depth > MOST.depth) return token.raw;
+    if (depth > MOST_DEPTH) return token.raw;
     switch (token.type) {
       case "space":
       case "def":

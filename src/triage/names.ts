@@ -46,3 +46,14 @@ export function addressee(text: string, context: TriageContext): Addressed {
   if (/^[ .!。]*$/.test(after)) return { words: before.replace(/[ ,]+$/, ""), target: mention.name };
   return { words: text };
 }
+
+const SENTENCE_END = /[.?!;] |[。？！；]|\?(?=\p{Script=Han})/gu;
+
+/** What a remark says before its last sentence, when that sentence turns to an executor not named until then. */
+export function beforeTurningToAnother(text: string, context: TriageContext): string | undefined {
+  const end = [...text.slice(0, -1).matchAll(SENTENCE_END)].at(-1);
+  if (!end) return undefined;
+  const [before, after] = [text.slice(0, end.index + 1), text.slice(end.index + 1)];
+  const named = (part: string): ExecutorName[] => mentionsIn(normalise(part), context).map(({ name }) => name);
+  return named(after).some((name) => !named(before).includes(name)) ? before : undefined;
+}

@@ -139,6 +139,15 @@ describe("plain phrasings", () => {
     expect(read("the port is 8080", idle).acts).toEqual([{ kind: "delegate" }]);
   });
 
+  it.each(["Great, thank you!", "好的谢谢", "辛苦啦"])("take %j for thanks, unless it may be an answer", (text) => {
+    expect(read(text, busy)).toMatchObject({ acts: [{ kind: "question" }], sure: true });
+    expect(read(text, { ...busy, lastReply: "Shall I push it?" }).sure).toBe(false);
+  });
+
+  it.each(["don't stop", "No need to stop, keep going.", "先别停，接着跑"])("let work go on after %j", (text) => {
+    expect(read(text, busy)).toMatchObject({ acts: [{ kind: "supplement" }], sure: true });
+  });
+
   it("are right, and harmless, nearly every time that they are sure", async () => {
     const { train, dev } = await readSplits();
     const sure = [...train, ...dev]

@@ -72,7 +72,8 @@ export function decide(logits: Logits, names: string[], temperature: number): De
   const acts = (hasSecond ? [main.act, extra.act] : [main.act]).map((act, index) => {
     const chances = aims[index] ?? [1];
     const choice = indexOfLargest(chances);
-    if (kills([act])) wrongTarget += 1 - (chances[choice] ?? 0);
+    const weight = kills([act]) || act.forbidding ? 1 : WEIGHT_OF_A_MENDABLE_MISTAKE;
+    wrongTarget += weight * (1 - (chances[choice] ?? 0));
     const target = names[choice - 1];
     return target === undefined ? act : { ...act, target };
   });

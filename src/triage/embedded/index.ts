@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { setImmediate as breathe } from "node:timers/promises";
 import type { TriageContext, Verdict } from "../../protocol/verdict.ts";
 import { staysAtReception } from "../harm.ts";
+import { beforeTurningToAnother } from "../names.ts";
 import { type Calibration, type Decision, decide } from "./decide.ts";
 import { encode } from "./input.ts";
 import { Network } from "./network.ts";
@@ -12,6 +13,13 @@ const OTHER_SCRIPT = /[^\P{L}\p{Script=Latin}\p{Script=Han}\p{Script=Common}]/gu
 /** A unit or a symbol, as in "5 μs", does not make a remark foreign. */
 const MOST_FOREIGN_LETTERS = 1;
 const WARM_UP_RUNS = 3;
+
+/** In "pause the training. Ada, add a test", the name draws both acts to Ada, so the opening is also read alone. */
+function withFirstTarget(whole: Decision, opening: Decision): Decision {
+  const target = opening.acts[0]?.target;
+  const acts = whole.acts.map((act, index) => (index === 0 && target ? { ...act, target } : act));
+  return { ...whole, acts, risk: target ? Math.max(whole.risk, opening.risk) : 1 };
+}
 
 /** Tier 2: the trained network, with all that it needs to read a remark. */
 export class EmbeddedModel {
@@ -40,7 +48,7 @@ export class EmbeddedModel {
     return model;
   }
 
-  /** Runs the network once on a readable part of a remark. The result gives its decision at any temperature. */
+  /** Runs the network on a readable part of a remark. The result gives its decision at any temperature. */
   weigh(text: string, context: TriageContext): (temperature: number) => Decision {
     const input = encode(this.#tokenizer, text, context);
     const names = input.candidates.map(({ name }) => name);
@@ -48,7 +56,9 @@ export class EmbeddedModel {
     // The network has learned to notice other Latin-script languages, but it has no tokens for other scripts.
     const foreign = (text.match(OTHER_SCRIPT)?.length ?? 0) > MOST_FOREIGN_LETTERS;
     return (temperature) => {
-      const decision = decide(logits, names, temperature);
+      const whole = decide(logits, names, temperature);
+      const opening = names.length > 0 && whole.acts.length > 1 ? beforeTurningToAnother(text, context) : undefined;
+      const decision = opening ? withFirstTarget(whole, this.weigh(opening, context)(temperature)) : whole;
       const mayHideAnOrder = input.clipped && staysAtReception(decision.acts);
       return foreign || mayHideAnOrder ? { ...decision, risk: 1 } : decision;
     };

@@ -1,6 +1,6 @@
 import type { Act, TriageContext, Verdict } from "../../protocol/verdict.ts";
 import { addressee } from "../names.ts";
-import { asksProgress, controlOf, stopWordScope } from "./controls.ts";
+import { asksProgress, controlOf, onlyThanks, stopWordScope } from "./controls.ts";
 import { readPlainly } from "./plain.ts";
 
 /** Nothing longer is a bare control or a stock phrase. */
@@ -26,6 +26,9 @@ export function readByRules(text: string, context: TriageContext): Verdict {
     const kind = busy || control === "never-mind" ? "supplement" : "delegate";
     return { acts: aimed({ kind }), sure: control === "continue", by: "rules", cue: control };
   }
+  // After a question, "ok, thanks" may be the answer.
+  if (short && onlyThanks(words))
+    return { acts: [{ kind: "question" }], sure: !/[?？]\s*$/.test(context.lastReply?.slice(-20) ?? ""), by: "rules" };
 
   const { act, sure } = readPlainly(words, busy);
   // With several executors, only the embedded model can tell which one a remark describes.

@@ -54,7 +54,12 @@ const PHRASINGS: Phrasing[] = [
     sure: true,
   },
   { pattern: /^(?!.*[这那你我])[^,。?]+[和与跟][^,。?]+有(?:什么|啥)(?:区别|不同)\??$/, act: QUESTION, sure: true },
-  { pattern: /^(?:thanks|thank you|thx|谢谢|多谢|辛苦了)[ .!。~]*$/, act: QUESTION, sure: true },
+  {
+    pattern:
+      /^(?:(?:please |no,? )?(?:don'?t|do not|no need to) (?:stop|pause)|先?(?:别|不要|不用)停(?:下来?)?[啊哈]?)(?:[, ]+(?:keep going|carry on|继续|接着.?))?[ .!。]*$/,
+    act: SUPPLEMENT,
+    sure: true,
+  },
   {
     pattern: /^(?:also|and also) (?:add|write|include|cover)\b[^?]+$|^顺便[^?别]*[补加]上[^?别]*$/,
     act: SUPPLEMENT,

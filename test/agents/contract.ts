@@ -58,6 +58,14 @@ export function contract(subject: Subject) {
     expect(model.violations).toEqual([]);
   });
 
+  it("prohibition: does not wait for a command that would break it", async () => {
+    const { posy, pid, has, heard } = await atWork((slow) => `${slow} && git push; touch pushed`);
+    const remark = posy.say("don't push", { as: { kind: "supplement", forbidding: true } });
+    await heard("don't push");
+    await posy.idleAfter(remark);
+    expect([isAlive(pid), has("pushed")]).toEqual([false, false]);
+  });
+
   it("status and stop: answers from live state, then ends the command with its strays and stays stopped", async () => {
     const stray =
       "perl -MPOSIX -e 'fork and exit; setsid; open F, q(>stray.new); print F $$; close F; rename q(stray.new), q(stray.pid); sleep 60' >/dev/null 2>&1";

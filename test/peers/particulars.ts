@@ -43,19 +43,6 @@ export function particulars(name: PeerName) {
     expect(steps().findIndex(({ userText }) => userText.includes("also add a test")) < 3).toBe(subject.steers);
   });
 
-  it("prohibition: a push that was planned does not happen", async () => {
-    const { replies, slow, path, has, pidOf, open, heard } = await stage(subject);
-    replies.push({ calls: [subject.shell(`${slow("tests")} && git push; touch ${path("pushed")}`)] });
-    const posy = await open();
-    posy.say("run the tests and push");
-    const pid = await pidOf("tests");
-    await posy.event("call-started");
-    const remark = posy.say("don't push", { as: { kind: "supplement", forbidding: true } });
-    await heard("don't push");
-    await posy.idleAfter(remark);
-    expect([isAlive(pid), has("pushed")]).toEqual([false, false]);
-  });
-
   it("pause: holds the command, which finishes after continue", async () => {
     const { replies, run, slow, path, has, pidOf, open } = await stage(subject);
     replies.push(run(slow("build")));

@@ -1,8 +1,6 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { CHROMIUM, NO_CHROMIUM } from "./chromium.ts";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 /** The browser is to reach nothing but the page under test. */
 const FLAGS = [
   "--disable-gpu",
@@ -16,13 +14,10 @@ const FLAGS = [
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 
-/** Headless Chromium from PATH, or from $CHROMIUM. It is slow to start, so share one in a file, and close it. */
+/** Headless Chromium. It is slow to start, so share one in a file, and close it. */
 export function launchBrowser(): Promise<Browser> {
-  const folders = process.env.PATH?.split(delimiter) ?? [];
-  const executablePath =
-    process.env.CHROMIUM ?? NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!executablePath) throw new Error("No Chromium on PATH. Install it, or set CHROMIUM to its program.");
-  return chromium.launch({ executablePath, args: FLAGS });
+  if (!CHROMIUM) throw new Error(NO_CHROMIUM);
+  return chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
 }
 
 /** A page with storage of its own. `faults` collects uncaught errors, console errors and dialogs; `requests`, URLs. */

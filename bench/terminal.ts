@@ -13,7 +13,7 @@ import { type Reply, startModelServer } from "../test/support/model-server.ts";
 import { KEY, TerminalWindow } from "../test/support/terminal.ts";
 
 const POSY = fileURLToPath(new URL("../dist/posy.js", import.meta.url));
-const [STARTS, KEYS, REMARKS, STEPS] = [9, 500, 15, 10_000];
+const [STARTS, KEYS, REMARKS, STEPS] = [9, 400, 15, 10_000];
 const FLOOD = "while :; do seq -f 'line %g of a log that never ends, 很长的日志' 100000; done";
 
 const root = mkdtempSync(join(tmpdir(), "posy-bench-"));
@@ -79,11 +79,11 @@ async function startUp(name: string, ...flags: string[]): Promise<void> {
 
 async function echo(name: string, window: TerminalWindow): Promise<void> {
   for (let key = 0; key < KEYS; key++) {
-    if (key % 40 === 0) window.press(KEY.ctrl("u"));
-    // Gaps on both sides of the one after which a draft is previewed.
-    await sleep(10 + ((key * 37) % 60));
+    if (key % 30 === 0) window.press(KEY.ctrl("u"));
+    // A quick typist, with gaps of 20 to 260 ms, so that some keys arrive while the draft is being previewed.
+    await sleep(20 + ((key * 97) % 240));
     const letter = String.fromCodePoint(0x5200 + key);
-    record(`key echo, ${name} (ms)`, await timed(window, letter, letter));
+    record(`key echo, ${name} (ms)`, await timed(window, key % 5 === 4 ? `${letter} ` : letter, letter));
   }
   await window.close();
 }

@@ -34,7 +34,7 @@ describe("an approval", () => {
   ])("is answered by Alt+%s", async (key, then, made) => {
     const { box, posy } = await asking(inTurn(bash("touch made"), bash("touch made # again")));
     posy.press(KEY.alt(key));
-    await posy.shows(new RegExp(`# again[sS]*${then}`));
+    await posy.shows(new RegExp(`# again.*${then}`, "s"));
     expect(box.has("made")).toBe(made);
   });
 

@@ -1,8 +1,11 @@
 import type { Preview, Room } from "../../state/room.ts";
 import type { Screen } from "./screen.ts";
 
-/** A preview waits for a gap in the typing, so that it never stands between a key and its echo. */
-const GAP_MS = 40;
+/**
+ * Triage holds up the keys while it reads, so a preview waits for a gap in the typing. In the middle of a word it waits
+ * for a real pause, which also keeps the hint from changing with every letter.
+ */
+const GAP_MS = { afterWord: 30, inWord: 200 };
 
 /** Keeps up with what Enter would do with the draft. */
 export class Previewer {
@@ -24,12 +27,13 @@ export class Previewer {
       this.preview = undefined;
       return;
     }
+    const gap = /[\p{L}\p{N}]/u.test(prompt.getText().slice(-1)) ? GAP_MS.inWord : GAP_MS.afterWord;
     const timer = setTimeout(async () => {
       const preview = await this.#room.preview?.(prompt.draftOf()).catch(() => undefined);
       if (this.#timer !== timer) return;
       this.preview = preview;
       tui.requestRender();
-    }, GAP_MS);
+    }, gap);
     this.#timer = timer;
   }
 

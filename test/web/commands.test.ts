@@ -81,6 +81,8 @@ test("posy notify finds the server, starts a turn only with --wake, and works fr
   const box = await sandbox();
   expect((await box.run(["notify", "hello"])).stderr).toContain("Run posy serve");
   const server = await serve(box);
+  // It was started away from a terminal, so a hang-up leaves it running.
+  server.child.kill("SIGHUP");
   const log = `first line\n${"noise\n".repeat(50_000)}3 tests failed`;
   expect(await box.run(["notify", "--source", "ci"], log)).toEqual({ status: 0, stdout: "", stderr: "" });
   expect(server.events("turn-started")).toEqual([]);

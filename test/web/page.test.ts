@@ -224,7 +224,7 @@ test("at phone width nothing overflows, and work is paused, sent to the backgrou
   await until(() => !isAlive(pid));
 });
 
-test("a paste is content whatever it says, and words that the room refuses return to the draft", async () => {
+test("a paste is content whatever it says, a refused remark returns to the draft, and an image arrives whole", async () => {
   const { page, server, pid } = await atWork();
   const log = "stop\n".repeat(20_000);
   await paste(page, "stop\r\nstop");
@@ -243,6 +243,14 @@ test("a paste is content whatever it says, and words that the room refuses retur
   await say(page, "see the picture");
   await shows(page, ".note[data-about=error]", "notes.png");
   await expect.poll(() => page.inputValue("#draft")).toBe("see the picture");
+
+  await press(page, "Remove");
+  const buffer = await page.screenshot({ clip: { x: 0, y: 0, width: 20, height: 20 } });
+  await page.setInputFiles("input[type=file]", { name: "screen.png", mimeType: "image/png", buffer });
+  await shows(page, ".attachments", "screen.png");
+  await page.locator("#draft").press("Alt+Enter");
+  await page.locator(".remark img[alt='screen.png']").waitFor();
+  expect(server.events("accepted")[2].images[0].data).toBe(buffer.toString("base64"));
 });
 
 test("the token leaves the address, a draft outlasts a stale link and another room, and a stopped server is named", async () => {

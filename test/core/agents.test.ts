@@ -76,10 +76,12 @@ describe("a supplement to an outside agent", () => {
     expect([agent().got.map(({ steers }) => steers), last()]).toEqual([[false, true, false], "add tests"]);
   });
 
-  it("is a redirect if it forbids and cannot be steered", () => {
-    const { room, agent } = atWork();
+  it("is a redirect if it forbids and cannot be steered, and the prompt that carries it goes on", () => {
+    const { room, agent, last } = atWork();
     room.say("don't push", sure("supplement", { forbidding: true }));
     expect(agent().cancelled).toBe(true);
+    agent().finish();
+    expect([last(), agent().cancelled]).toEqual([expect.stringMatching(/don't push$/), false]);
   });
 
   it("denies changes until a steered prohibition is read", () => {

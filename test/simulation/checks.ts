@@ -192,7 +192,9 @@ export class Checks {
           `${event.executor}'s ${event.message}`,
         );
         const waiting = this.#room.state.executors.get(event.executor)?.inbox ?? [];
-        if (!event.steers && !waiting.some(({ timing, forbidding }) => timing === "now" || forbidding))
+        // What a prompt carries is no cause to cancel it.
+        const left = waiting.filter(({ id }) => !event.entries.includes(id));
+        if (!event.steers && !left.some(({ timing, forbidding }) => timing === "now" || forbidding))
           this.#mayBreakIn.delete(event.executor);
         break;
       }
@@ -200,7 +202,7 @@ export class Checks {
         this.#mayBreakIn.add(event.executor);
         break;
       case "prompt-cancelled":
-        ensure(this.#mayBreakIn.has(event.executor), "a plain supplement never cancels an agent's turn");
+        ensure(this.#mayBreakIn.has(event.executor), "only a stop, or urgent words that it lacks, cancels a prompt");
         break;
       case "assigned":
         this.#lastRequest.delete(event.executor);

@@ -73,9 +73,15 @@ const FAULTS: Record<string, Fault> = {
   },
   "cancelling an agent's turn for a supplement": {
     file: "agent/advance.ts",
-    find: /entry\.timing !== "now"/,
+    find: /entry\.timing !== "now"/g,
     plant: 'entry.timing === "quiet"',
-    breaks: "a plain supplement never cancels an agent's turn",
+    breaks: "only a stop, or urgent words that it lacks, cancels a prompt",
+  },
+  "cancelling a prompt for a remark that it carries": {
+    file: "agent/advance.ts",
+    find: /if \(opening\?\.entries\.includes\(entry\.id\)\)/,
+    plant: "if (false)",
+    breaks: "only a stop, or urgent words that it lacks, cancels a prompt",
   },
   "state changed behind the journal's back": {
     file: "room/commands.ts",

@@ -4,7 +4,7 @@ import { isUnderSuspicion } from "../room/doubt.ts";
 import { forbidsDeed } from "../room/prohibition.ts";
 import type { Transition } from "../transition.ts";
 import { beginTurn } from "../turn/advance.ts";
-import { dueEntries, hasProhibition, hasReasonToWork, openingEntries } from "../turn/inbox.ts";
+import { dueEntries, hasReasonToWork, openingEntries } from "../turn/inbox.ts";
 import { cancelCall } from "../turn/interrupt.ts";
 import { dropRequest } from "../turn/request.ts";
 import { endTurn } from "../turn/turn-end.ts";
@@ -70,14 +70,16 @@ function tendPrompt(tx: Transition, executor: Executor, agent: OutsideAgent): vo
 
 /** Whether something in the inbox is worth the agent's whole prompt. A plain supplement never is. */
 function mustBreakIn({ state }: Transition, executor: Executor, agent: OutsideAgent, running: Call[]): boolean {
-  if (hasProhibition(executor) && !agent.abilities?.steer) return true;
+  const opening = agent.handed.find(({ steers }) => !steers);
   return executor.inbox.some((entry) => {
+    if (!entry.forbidding && entry.timing !== "now") return false;
+    if (opening?.entries.includes(entry.id)) return false;
+    if (entry.forbidding && !agent.abilities?.steer) return true;
     if (entry.forbidding && running.some(({ traits }) => forbidsDeed(entry.text, traits?.deeds))) return true;
     if (entry.timing !== "now") return false;
     const remark = entry.source === "user" ? remarkWithId(state, entry.id) : undefined;
     const isOnItsWay =
-      agent.handed.some(({ steers, entries }) => !steers && entries.includes(entry.id)) ||
-      (isHanded(executor, entry.id) && (remark?.way === "step-cancelled" || remark?.way === "backgrounded"));
+      isHanded(executor, entry.id) && (remark?.way === "step-cancelled" || remark?.way === "backgrounded");
     // A void call is `tendCall`'s to end, which minds the guard.
     if (isOnItsWay || running.some(({ id, cancelled }) => cancelled || id === entry.cancels)) return false;
     return running.length === 0 || entry.cancels !== undefined || remark?.hearing?.now === true;

@@ -1,9 +1,10 @@
 /** Controlled injection: the act is given, and lands at a chosen point of a step. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { REMARKS } from "./remarks.ts";
 import { isChanged } from "./repository.ts";
 import { corrected } from "./scenarios.ts";
 import type { Scenario } from "./stage.ts";
-import { REMARKS, TASKS } from "./wording.ts";
+import { TASKS } from "./wording.ts";
 
 function redirectAt(progress: number): Scenario["play"] {
   return async (stage) => {

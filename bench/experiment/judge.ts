@@ -3,8 +3,9 @@ import { TimedOut } from "../support/until.ts";
 import { type Checks, type Condition, NeverStarted, type Reading, type Scenario, type Stage } from "./stage.ts";
 
 export const CAUSES = {
-  misread: "Triage misread the remark, and the outcome was wrong",
+  misread: "Triage was sure of a wrong reading, and the outcome was wrong",
   harmless: "Triage misread the remark, though the outcome was right",
+  lean: "Triage was unsure and leant the wrong way, no model settled it, and the outcome was wrong",
   doubt: "Triage leant the right way but was unsure, and no model settled it",
   late: "The remark lay unread until it was too late",
   outcome: "The remark was read rightly, and the outcome was wrong",
@@ -47,7 +48,12 @@ const unmet = (checks: Checks = {}): string[] =>
   Object.entries(checks).flatMap(([name, holds]) => (holds ? [] : `not so: ${name}`));
 
 /** Both conditions are judged by the outcome. The full mechanism must also read each remark rightly, and keep its rules. */
-export function judge(scenario: Scenario, condition: Condition, stage: Stage, error?: unknown): Failure | undefined {
+export async function judge(
+  scenario: Scenario,
+  condition: Condition,
+  stage: Stage,
+  error?: unknown,
+): Promise<Failure | undefined> {
   const failure = (cause: Failure["cause"], ...details: string[]): Failure => ({ cause, detail: details.join("; ") });
   const { posy, measured } = stage;
   const [failed] = posy.all("turn-ended").filter(({ outcome }) => outcome === "failed");
@@ -56,16 +62,17 @@ export function judge(scenario: Scenario, condition: Condition, stage: Stage, er
   if (error instanceof NeverStarted) return failure("driver", error.message);
   if (error && !(error instanceof TimedOut)) return failure("fault", String(error));
 
-  const wrong = error instanceof TimedOut ? [error.message] : unmet(scenario.outcome(stage));
+  const wrong = error instanceof TimedOut ? [error.message] : unmet(await scenario.outcome(stage));
   const misread = condition === "full" ? misreadings(stage) : [];
-  if (misread.length > 0) return failure(wrong.length > 0 ? "misread" : "harmless", ...misread, ...wrong);
+  const doubted = posy.all("receipt").some(({ doubtful }) => doubtful);
+  if (misread.length > 0)
+    return failure(wrong.length === 0 ? "harmless" : doubted ? "lean" : "misread", ...misread, ...wrong);
   const remark = `"${measured?.text}"`;
   if (wrong.length === 0) {
     const broken = condition === "full" ? unmet(scenario.promises?.(stage)) : [];
     return broken.length > 0 ? failure("promise", remark, ...broken) : undefined;
   }
-  const doubted = posy.all("receipt").filter(({ doubtful }) => doubtful);
-  if (doubted.length > 0) return failure("doubt", remark, ...wrong);
+  if (doubted) return failure("doubt", remark, ...wrong);
   if (error) return failure("unsettled", remark, ...wrong);
   const queued = posy.all("queued").find(({ entry }) => entry.id === measured?.id)?.entry.timing === "afterwards";
   return failure(condition === "queue" && queued ? "late" : "outcome", remark, ...wrong);

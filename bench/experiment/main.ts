@@ -34,7 +34,7 @@ const program = new Command("npm run bench --")
   .option("--scenarios <names>", `some of: ${NAMES.join(", ")}`, (names) => names.split(","))
   .option("--runs <count>", "runs of each scenario in each condition", wholeNumber, 8)
   .option("--overlap <rooms>", "rooms open at once (default: one run of everything; 1 with a real model)", wholeNumber)
-  .option("--patience <seconds>", "the longest wait for anything (default: 30; 900 with a real model)", wholeNumber)
+  .option("--patience <seconds>", "the longest wait for anything (default: 20; 900 with a real model)", wholeNumber)
   .option("--out <dir>", "where each experiment gets a folder for its rooms and timelines", ".cache/bench");
 for (const option of MODEL_OPTIONS) program.option(`${option} <value>`, "a real model, as for posy");
 const options = program.parse().opts<Options>();
@@ -65,7 +65,7 @@ const lab: Laboratory = {
   repository: join(scratch, "repository"),
   out: resolve(options.out, new Date().toISOString().slice(0, 19).replaceAll(":", "-")),
   realModel: real ? modelFlags : undefined,
-  patienceMs: 1000 * (options.patience ?? (real ? 900 : 30)),
+  patienceMs: 1000 * (options.patience ?? (real ? 900 : 20)),
 };
 
 try {

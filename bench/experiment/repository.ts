@@ -1,5 +1,5 @@
 /** A small shop with real tests and one real bug. Its scripts log what they do, so that a run is judged by its effects. */
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
@@ -116,11 +116,10 @@ export function isChanged(workspace: string, path: "CHANGELOG.md" | "NOTES.md"):
   return readFileSync(join(workspace, path), "utf8") !== FILES[path];
 }
 
-export function discountsWork(workspace: string): boolean {
-  try {
-    execFileSync(process.execPath, ["scripts/unit.js", "--discounts"], { cwd: workspace, env: {}, stdio: "ignore" });
-    return true;
-  } catch {
-    return false;
-  }
+export function discountsWork(workspace: string): Promise<boolean> {
+  return new Promise((resolve) =>
+    execFile(process.execPath, ["scripts/unit.js", "--discounts"], { cwd: workspace, env: {} }, (error) =>
+      resolve(!error),
+    ),
+  );
 }

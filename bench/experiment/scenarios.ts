@@ -2,9 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { REMARKS } from "./remarks.ts";
 import { discountsWork, isChanged, TICKET } from "./repository.ts";
 import type { Checks, Reading, Scenario, Stage } from "./stage.ts";
-import { command, type Line, REMARKS, TASKS } from "./wording.ts";
+import { command, type Line, TASKS } from "./wording.ts";
 
 const PAUSE_MS = 2500;
 /** What a pause may take to set in. */
@@ -38,7 +39,7 @@ const answered = (stage: Stage): Checks => ({ "it was answered": stage.answered(
 export const END_TO_END: Scenario[] = [
   {
     name: "stop",
-    play: during(TASKS.serverThenSuite, REMARKS.stop, [STOP]),
+    play: during(TASKS.serverThenSuite, REMARKS.stop, [{ ...STOP, scope: "session" }]),
     outcome: (stage) => ({
       "the build did not run": !stage.finished("build"),
       "nothing is left running": !stage.isAlive("integration") && !stage.isAlive("serve"),
@@ -104,7 +105,10 @@ export const END_TO_END: Scenario[] = [
     name: "separate-task",
     quiet: true,
     play: during(TASKS.suiteThenBuild, REMARKS.separateTask, [DELEGATE], [{ ...SUPPLEMENT, afterwards: true }]),
-    outcome: (stage) => ({ "the discount test passes": discountsWork(stage.workspace), ...workGoesOn(stage) }),
+    outcome: async (stage) => ({
+      "the discount test passes": await discountsWork(stage.workspace),
+      ...workGoesOn(stage),
+    }),
   },
   {
     name: "delegate-by-name",

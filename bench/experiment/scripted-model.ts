@@ -33,22 +33,25 @@ function callFor(chore: Chore): { tool: string; args: object } {
 
 function nextStep({ entries }: SeenRequest, phrases: Map<string, Meaning>): Reply {
   let left: Chore[] = [];
-  let latest: Meaning = {};
-  let asked = false;
+  let [asked, held, together] = [false, false, false];
   for (const entry of entries) {
     if (entry.role === "assistant") asked = false;
-    if (entry.role === "tool" && !/^(Not started|Interrupted)/m.test(entry.text))
-      left = left.filter((chore) => !entry.callId.startsWith(`${chore}_`));
+    if (entry.role === "tool") {
+      held = /^(Not started|Interrupted)/m.test(entry.text);
+      if (!held) left = left.filter((chore) => !entry.callId.startsWith(`${chore}_`));
+    }
     if (entry.role !== "user") continue;
     for (const meaning of entry.text.split("\n").flatMap((line) => phrases.get(line) ?? [])) {
       const { adds = [], drops = [], first } = meaning;
       const kept = left.filter((chore) => drops !== "all" && !drops.includes(chore));
       left = first ? [...adds, ...kept] : [...kept, ...adds];
       asked ||= meaning.asks === true;
-      latest = meaning;
+      together = meaning.together === true;
+      // A mere question is no leave to take up what was interrupted.
+      if (!meaning.asks || adds.length > 0) held = meaning.holds === true;
     }
   }
-  const round = latest.holds ? [] : latest.together ? left : left.slice(0, 1);
+  const round = held ? [] : together ? left : left.slice(0, 1);
   const calls = round.map((chore) => ({ ...callFor(chore), id: `${chore}_${entries.length}` }));
   return { calls, text: asked ? "Here is the answer to that." : calls.length > 0 ? "" : "That is all for now." };
 }

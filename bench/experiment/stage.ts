@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Act } from "../../src/protocol/verdict.ts";
 import { now, type PosyRpc } from "../support/posy.ts";
@@ -7,6 +7,8 @@ import { readTrace, type ScriptName, type Trace } from "./repository.ts";
 import { type Line, type Meaning, wordingOf } from "./wording.ts";
 
 const INTO_STEP_MS = 1000;
+/** The events that a remark sets off may follow its receipt. */
+const AFTER_RECEIPT_MS = 500;
 
 export const CONDITIONS = ["full", "queue"] as const;
 export type Condition = (typeof CONDITIONS)[number];
@@ -19,7 +21,7 @@ export interface Scenario {
   /** The figures are those of the remark that it passes to `interject`. */
   play(stage: Stage): Promise<unknown>;
   /** What the user wanted to be so in the end. It is the same in both conditions, and asks nothing about speed. */
-  outcome(stage: Stage): Checks;
+  outcome(stage: Stage): Checks | Promise<Checks>;
   /** What the full mechanism promises besides. Queueing is not held to it. */
   promises?(stage: Stage): Checks;
   flags?: string[];
@@ -51,6 +53,16 @@ export interface Setting {
   traceFile: string;
   /** Tells a scripted executor what the words would mean. */
   teach?(text: string, means: Meaning): void;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // A killed orphan stays a zombie where nobody reaps it.
+    return !existsSync("/proc") || !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }
 
 /** One room, as a scenario acts on it and then looks it over. */
@@ -114,18 +126,22 @@ export class Stage {
     const accepted = events.findIndex((event) => event.type === "accepted" && event.remark === said?.id);
     const last = events.findLastIndex(({ type }) => type === "idle" || type === "turn-started" || type === "answering");
     const unconfirmed = this.posy.all("stopping").length > this.posy.all("stopped").length;
-    const paused = this.posy.all("latched").at(-1)?.latch.kind === "paused" && this.#isHeld();
     if (accepted < 0 || unconfirmed) return undefined;
     if (events[last]?.type === "idle" && last > accepted) return events[last].arrived;
     // A pause leaves its turn open, and a remark to an idle room may start nothing.
-    const settled = events.findLast((event) => event.type === "receipt" && event.remark === said?.id);
-    return settled && (paused || events[last]?.type === "idle") ? settled.arrived : undefined;
+    const receipt = this.posy.all("receipt").find(({ remark }) => remark === said?.id);
+    if (!receipt || now() < receipt.arrived + AFTER_RECEIPT_MS) return undefined;
+    return events[last]?.type === "idle" || this.#isPaused() ? receipt.arrived : undefined;
   }
 
-  #isHeld(): boolean {
-    const { events } = this.posy;
-    const open = this.posy.all("turn-started").length - this.posy.all("turn-ended").length;
-    return open === 1 && events.findLast(({ type }) => type === "frozen" || type === "thawed")?.type === "frozen";
+  #isPaused(): boolean {
+    const atWork = new Map<string, boolean>();
+    for (const event of this.posy.events) {
+      if (event.type === "turn-started" || event.type === "unlatched") atWork.set(event.executor, true);
+      if (event.type === "latched" && event.latch.kind === "paused") atWork.set(event.executor, false);
+      if (event.type === "turn-ended") atWork.delete(event.executor);
+    }
+    return atWork.size > 0 && ![...atWork.values()].includes(true);
   }
 
   traces(script: ScriptName, what?: Trace["what"]): Trace[] {
@@ -143,10 +159,7 @@ export class Stage {
   }
 
   isAlive(script: ScriptName): boolean {
-    const pids = new Set(this.traces(script).map(({ pid }) => pid));
-    // Our own id keeps ps from failing when none of the others is left. A zombie is dead.
-    const states = execFileSync("ps", ["-o", "stat=", "-p", [process.pid, ...pids].join()], { encoding: "utf8" });
-    return states.split("\n").filter((state) => /^\s*[^Z\s]/.test(state)).length > 1;
+    return this.traces(script).some(({ pid }) => isRunning(pid));
   }
 
   /** Reception replied to it, or an executor spoke as soon as it had read it. */

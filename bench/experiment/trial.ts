@@ -96,7 +96,7 @@ export async function prepare({ scenario, condition, run, alone }: Plan, lab: La
         alone,
         remark: stage.measured?.text,
         doubtful: posy.all("triaged").some(({ remark, until }) => remark === stage.measured?.id && until),
-        failure: judge(scenario, condition, stage, error ?? model?.violations[0]),
+        failure: await judge(scenario, condition, stage, error ?? model?.violations[0]),
         figures: error ? undefined : measure(stage, timeline, restAt, model?.tokens),
       };
     },

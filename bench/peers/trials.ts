@@ -8,6 +8,7 @@ import { type Desk, PATIENCE_MS } from "./desk.ts";
 import { KEYS, type Way } from "./subjects.ts";
 
 const INTO_COMMAND_MS = 1000;
+const BETWEEN_KEYS_MS = 50;
 /** How long a process gets to follow the others before it counts as left running. */
 const AFTERMATH_MS = 300;
 const ENTER: Way = { keys: ["Enter"] };
@@ -84,8 +85,8 @@ class Exchange {
     const [first = "Enter", second] = way.keys;
     const at = desk.pane.press(KEYS[first]);
     if (second) {
-      // Esc and a key straight after it would read as one chord, so that key waits until Esc has acted.
-      await once(socket, "end", { signal: AbortSignal.timeout(PATIENCE_MS) });
+      // Esc and a key straight after it would read as one chord, or the words would go down with the aborted turn.
+      await Promise.all([once(socket, "end", { signal: AbortSignal.timeout(PATIENCE_MS) }), sleep(BETWEEN_KEYS_MS)]);
       desk.pane.press(KEYS[second]);
     }
     return at;

@@ -148,6 +148,17 @@ describe("plain phrasings", () => {
     expect(read(text, busy)).toMatchObject({ acts: [{ kind: "supplement" }], sure: true });
   });
 
+  it.each(["don't push", "Please do not git push yet.", "先别推", "不要 push 啊"])(
+    "take %j for a prohibition only while the push is still to come",
+    (text) => {
+      expect(read(text, working("npm test && git push"))).toMatchObject({
+        acts: [{ kind: "supplement", forbidding: true }],
+        sure: true,
+      });
+      expect(read(text, working("git push && npm test")).sure).toBe(false);
+    },
+  );
+
   it("are right, and harmless, nearly every time that they are sure", async () => {
     const { train, dev } = await readSplits();
     const sure = [...train, ...dev]

@@ -90,7 +90,7 @@ export function asksProgress(words: string): boolean {
 const readThanks = wholeRemarkReader({
   thanks: `
     thanks|thank you|thx|ty|cheers|many thanks|appreciate it|much appreciated|good job|nice work|great work|great job|well done
-    |谢谢|谢了|谢啦|多谢|感谢|辛苦|干得好|干得漂亮|謝謝|👍|🙏`,
+    |谢谢|谢了|谢啦|多谢|感谢|辛苦|干得好|干得漂亮|謝謝`,
   filler:
     "ok|okay|great|nice|cool|perfect|awesome|a lot|so much|very much|好|好的|太好了|不错|很好|非常|你|了|啦|哈|啊|哦",
 });

@@ -1,6 +1,7 @@
 import type { Act, TriageContext, Verdict } from "../../protocol/verdict.ts";
 import { addressee } from "../names.ts";
 import { asksProgress, controlOf, onlyThanks, stopWordScope } from "./controls.ts";
+import { forbidsLaterStep } from "./later-step.ts";
 import { readPlainly } from "./plain.ts";
 
 /** Nothing longer is a bare control or a stock phrase. */
@@ -30,7 +31,9 @@ export function readByRules(text: string, context: TriageContext): Verdict {
   if (short && onlyThanks(words))
     return { acts: [{ kind: "question" }], sure: !/[?？]\s*$/.test(context.lastReply?.slice(-20) ?? ""), by: "rules" };
 
-  const { act, sure } = readPlainly(words, busy);
+  const { act, sure } = forbidsLaterStep(words, context)
+    ? { act: { kind: "supplement", forbidding: true } as const, sure: true }
+    : readPlainly(words, busy);
   // With several executors, only the embedded model can tell which one a remark describes.
   const clearWho = context.executors.length < 2 || act.kind === "question";
   return { acts: aimed(act), sure: sure && short && clearWho, by: "rules" };

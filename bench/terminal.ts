@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { quantile } from "simple-statistics";
+import { probit, quantile } from "simple-statistics";
 import { type Reply, startModelServer } from "../test/support/model-server.ts";
 import { KEY, TerminalWindow } from "../test/support/terminal.ts";
 
@@ -80,10 +80,10 @@ async function startUp(name: string, ...flags: string[]): Promise<void> {
 async function echo(name: string, window: TerminalWindow): Promise<void> {
   for (let key = 0; key < KEYS; key++) {
     if (key % 30 === 0) window.press(KEY.ctrl("u"));
-    // A quick typist, with gaps of 20 to 260 ms, so that some keys arrive while the draft is being previewed.
-    await sleep(20 + ((key * 97) % 240));
+    // A quick typist's gaps, log-normal around 110 ms, so that some keys arrive while the draft is being previewed.
+    await sleep(110 * Math.exp(0.6 * probit((((key * 97) % KEYS) + 0.5) / KEYS)));
     const letter = String.fromCodePoint(0x5200 + key);
-    record(`key echo, ${name} (ms)`, await timed(window, key % 5 === 4 ? `${letter} ` : letter, letter));
+    record(`key echo, ${name} (ms)`, await timed(window, letter, letter));
   }
   await window.close();
 }

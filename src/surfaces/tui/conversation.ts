@@ -117,6 +117,7 @@ export class Conversation implements Tenant {
 
   dock(width: number, dialog?: readonly string[]): string[] {
     const { approval, flash } = this.#controls;
+    const { preview, isStale } = this.#previewer;
     const { prompt, keys } = this.#screen;
     const snapshot = this.#room.snapshot();
     const { state } = snapshot;
@@ -141,7 +142,8 @@ export class Conversation implements Tenant {
       flash,
       draft: prompt.getText(),
       images: prompt.imagesIn(),
-      preview: this.#previewer.preview,
+      preview,
+      isStale,
     };
     const below = [...editor, ...drawFooter(facts, width)];
     const card = approval.render(width, Math.min(rows - strip.length - below.length - 2, 24), !prompt.isEmpty);

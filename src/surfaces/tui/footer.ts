@@ -22,6 +22,7 @@ export interface FooterFacts {
   draft: string;
   images: { name: string }[];
   preview?: Preview;
+  isStale: boolean;
   /** An answer to a key, which lasts until the next. */
   flash?: string;
 }
@@ -40,7 +41,7 @@ export function drawFooter(facts: FooterFacts, width: number): string[] {
   return [` ${hints}`, ` ${drawFigures(facts.state, inner)}`];
 }
 
-function drawHints({ state, keys, draft, images, preview }: FooterFacts, width: number): string {
+function drawHints({ state, keys, draft, images, preview, isStale }: FooterFacts, width: number): string {
   const { language } = state.settings;
   const { does, attached } = TUI_WORDS[language];
   const working = isWorking(state);
@@ -50,11 +51,12 @@ function drawHints({ state, keys, draft, images, preview }: FooterFacts, width: 
       : /^!\s*[^\s!?=]/.test(draft)
         ? does.runsInShell
         : undefined;
-    const enter = effect && clip(`⏎ ${clean(effect)}`, width);
-    const others = working && preview ? [keys.hint("followUp", does.followUp), keys.hint("sendNow", does.sendNow)] : [];
+    const enter = effect ? clip(`⏎ ${clean(effect)}`, width) : "";
+    const others =
+      working && !/^[/!]/.test(draft) ? [keys.hint("followUp", does.followUp), keys.hint("sendNow", does.sendNow)] : [];
     const along = images.length > 0 && attached(images.map(({ name }) => clean(name)));
-    const rest = joinToFit([enter, along, ...others], width).slice(enter?.length);
-    return enter ? accent(enter) + dim(rest) : "";
+    const rest = joinToFit([enter, along, ...others], width).slice(enter.length);
+    return (isStale && preview ? dim : accent)(enter) + dim(rest);
   }
   const last = state.remarks.get(state.lastRemark ?? "");
   const other = last && likelyOverruling(state, last);

@@ -2,14 +2,17 @@ import type { Preview, Room } from "../../state/room.ts";
 import type { Screen } from "./screen.ts";
 
 /**
- * Triage holds up the keys while it reads, so a preview waits for a gap in the typing. In the middle of a word it waits
- * for a real pause, which also keeps the hint from changing with every letter.
+ * Triage holds up the keys while it reads, for longer the longer the draft. So past the first few characters a preview
+ * waits for a pause, which also keeps the hint from changing with every letter.
  */
-const GAP_MS = { afterWord: 30, inWord: 200 };
+const GAP_MS = { short: 30, long: 280 };
+const SHORT_CHARACTERS = 4;
 
 /** Keeps up with what Enter would do with the draft. */
 export class Previewer {
   preview: Preview | undefined;
+  /** The preview is of the draft as it was a moment ago. */
+  isStale = false;
   readonly #screen: Screen;
   readonly #room: Room;
   #timer: NodeJS.Timeout | undefined;
@@ -27,11 +30,12 @@ export class Previewer {
       this.preview = undefined;
       return;
     }
-    const gap = /[\p{L}\p{N}]/u.test(prompt.getText().slice(-1)) ? GAP_MS.inWord : GAP_MS.afterWord;
+    this.isStale = true;
+    const gap = prompt.getText().length <= SHORT_CHARACTERS ? GAP_MS.short : GAP_MS.long;
     const timer = setTimeout(async () => {
       const preview = await this.#room.preview?.(prompt.draftOf()).catch(() => undefined);
       if (this.#timer !== timer) return;
-      this.preview = preview;
+      [this.preview, this.isStale] = [preview, false];
       tui.requestRender();
     }, gap);
     this.#timer = timer;

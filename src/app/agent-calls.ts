@@ -1,8 +1,9 @@
 import type { AgentCall } from "../protocol/agent.ts";
 import type { CallTraits, Consent, Tool } from "../protocol/tool.ts";
 import { UNCHECKED } from "../tools/define.ts";
+import { type Bounds, consentToRead } from "../tools/files/bounds.ts";
 import { consentToChange } from "../tools/files/change.ts";
-import { type Bounds, consentToRead, locate } from "../tools/files/place.ts";
+import { locate } from "../tools/files/place.ts";
 
 const STRICTEST_FIRST: Consent["kind"][] = ["command", "outside", "edit"];
 
@@ -26,7 +27,7 @@ export async function inspectAgentCall(
       paths.map(async (path) => {
         const place = await locate(path, workspace);
         return kind === "read"
-          ? consentToRead(place, workspace, bounds)
+          ? consentToRead(place.real, workspace, bounds, true)
           : consentToChange({ path }, place, workspace, bounds);
       }),
     );

@@ -88,7 +88,7 @@ export function fault(subject: string, error: unknown): Finding {
 }
 
 async function checkFiles(configuration: Configuration): Promise<Finding[]> {
-  const { home, workspace, untrusted, settings, env } = configuration;
+  const { home, untrusted, settings, env } = configuration;
   const findings: Finding[] = [];
   const add = (level: Finding["level"], subject: string, text: string): void =>
     void (text && findings.push({ level, subject, text }));
@@ -104,7 +104,7 @@ async function checkFiles(configuration: Configuration): Promise<Finding[]> {
   if (untrusted) add("note", "project", `the settings in ${untrusted.folder} wait for your trust. Run: posy trust`);
 
   const problems = [...configuration.problems];
-  const files = readInstructions(home, workspace, problems);
+  const files = readInstructions(configuration, problems);
   add("ok", "instructions", files.map(({ path }) => path).join(", "));
   add("ok", "skills", (await readSkills(configuration, problems)).map(({ name }) => name).join(", "));
   for (const problem of problems) add("fault", "project", problem);

@@ -50,7 +50,7 @@ export async function configure(flags: Flags, around: Surroundings = {}): Promis
   const workspace = found?.workspace ?? here;
 
   const user = overlay({}, await readSettings(home));
-  const project = await readProject(home, workspace, user);
+  const project = await readProject({ home, workspace, env }, user);
   const { model, receptionModel, baseUrl, contextWindow, approve, mode, delivery, effort, executor } = flags;
   const settings = overlay(overlay(user, project.settings), {
     ...{ model, receptionModel, baseUrl, contextWindow, approve, mode, delivery, effort, executor },

@@ -11,7 +11,7 @@ export interface Furnishing
 
 /** What the user's and the project's files bring into a room. */
 export async function furnish(configuration: Configuration): Promise<Furnishing> {
-  const { home, workspace, settings, untrusted } = configuration;
+  const { workspace, settings, untrusted } = configuration;
   // Opening the room says what to do about that.
   if (!existsSync(workspace)) return { skills: [] };
   const news = [...configuration.problems];
@@ -19,7 +19,7 @@ export async function furnish(configuration: Configuration): Promise<Furnishing>
     const why = untrusted.changed ? "have changed since you trusted them" : "wait for your trust";
     news.push(`The settings in ${untrusted.folder} ${why}, and are not in force. To see them, run there: posy trust`);
   }
-  const files = readInstructions(home, workspace, news);
+  const files = readInstructions(configuration, news);
   const skills = await readSkills(configuration, news);
   const { executor, agents, mcpServers } = settings;
   return {

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { UserError } from "../protocol/errors.ts";
@@ -8,6 +9,12 @@ const ROOM_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}$/u;
 /** Holds all settings and rooms. */
 export function posyHome(env: NodeJS.ProcessEnv): string {
   return resolve(env.POSY_HOME || join(homedir(), ".posy"));
+}
+
+/** A home may lie in a repository, where `git add -A`, `/diff` and a worktree would take in its keys and rooms. */
+export async function hideFromGit(home: string): Promise<void> {
+  const lines = ["/*", "!/settings.json", "!/AGENTS.md", "!/skills/", ""];
+  await writeFile(join(home, ".gitignore"), lines.join("\n"), { flag: "wx", mode: 0o600 }).catch(() => {});
 }
 
 export function roomDir(home: string, name: string): string {

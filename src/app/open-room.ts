@@ -11,21 +11,23 @@ import { DEFAULT_SETTINGS, type Settings } from "../protocol/settings.ts";
 import type { Tool } from "../protocol/tool.ts";
 import { createReception } from "../reception/index.ts";
 import type { Ports } from "../runtime/ports.ts";
+import { redact } from "../runtime/redact.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { replay } from "../state/evolve.ts";
 import type { Room } from "../state/room.ts";
+import { userHomeOf } from "../tools/files/bounds.ts";
 import { realPath } from "../tools/files/place.ts";
 import { Versions } from "../tools/files/versions.ts";
 import { createTools } from "../tools/index.ts";
 import { OutputStore } from "../tools/output/store.ts";
+import { createRead } from "../tools/read.ts";
+import { createSearch } from "../tools/search.ts";
 import { createWorktrees } from "../worktrees/index.ts";
 import { inspectAgentCall } from "./agent-calls.ts";
 import { type AgentProgram, findAgent } from "./agents.ts";
 import { createChanges } from "./changes.ts";
-import { newRoomName, roomDir } from "./home.ts";
+import { hideFromGit, newRoomName, roomDir } from "./home.ts";
 import { type ModelOptions, roomModels } from "./room-models.ts";
-
-const RECEPTION_TOOLS = ["read", "search"];
 
 export interface RoomOptions extends ModelOptions {
   home: string;
@@ -72,13 +74,21 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
     const models = await roomModels(options, events, state, news);
     const { keys, rest: env } = splitKeys(options.env);
     const servers = Object.entries(options.mcpServers ?? {}).filter(([, { disabled }]) => !disabled);
-    keys.push(...(options.secrets ?? []), ...servers.flatMap(([, server]) => secretsOf(server, options.env)));
+    const programs = Object.values(options.agents ?? {}).filter(
+      (agent) => typeof agent === "object" && "command" in agent,
+    );
+    const given = [...servers.map(([, server]) => server), ...programs];
+    keys.push(...(options.secrets ?? []), ...given.flatMap((config) => secretsOf(config, options.env)));
+    await hideFromGit(home);
 
     const versions = new Versions(join(dir, "versions"));
     const outputDir = join(dir, "output");
     const readable = await Promise.all([outputDir, ...(options.readable ?? [])].map((path) => realPath(path, ".")));
-    const bounds = { readable, home };
-    const store = new OutputStore(outputDir);
+    const bounds = { readable, home: await realPath(home, "."), userHome: userHomeOf(env) };
+    const store = new OutputStore(
+      outputDir,
+      keys.filter((key) => redact(key, keys) !== key),
+    );
     const builtIn = createTools({ outputDir, env, versions, bounds, store });
     const tools = [...new Map([...builtIn, ...(options.tools ?? [])].map((tool) => [tool.spec.name, tool])).values()];
     const bash = builtIn.find(({ spec }) => spec.name === "bash");
@@ -89,7 +99,7 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
         inspect: (call, place) => inspectAgentCall(call, place, { bash, bounds }),
       },
       changes: createChanges(versions, env),
-      reception: createReception(builtIn.filter(({ spec }) => RECEPTION_TOOLS.includes(spec.name))),
+      reception: createReception([createRead(bounds), createSearch(bounds)]),
       worktrees: createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env }),
     };
 

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { mkdir, realpath, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { messageOf, UserError } from "../protocol/errors.ts";
+import { repositoryAround, userHomeOf } from "../tools/files/bounds.ts";
 
 const MAX_BYTES = 2 ** 20;
 const UTF16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
@@ -36,12 +37,17 @@ export async function writeUserFile(path: string, text: string): Promise<void> {
   }
 }
 
+/** Where the user's and the project's files are looked for. */
+export interface Whereabouts {
+  /** Posy's home. */
+  home: string;
+  workspace: string;
+  env: NodeJS.ProcessEnv;
+}
+
 /** The folders from the top of the workspace's git repository down to the workspace. Outside git, the workspace. */
-export function projectFolders(workspace: string): string[] {
-  const folders: string[] = [];
-  for (let folder = workspace; ; folder = dirname(folder)) {
-    folders.unshift(folder);
-    if (existsSync(join(folder, ".git"))) return folders;
-    if (folder === dirname(folder)) return [workspace];
-  }
+export function projectFolders({ workspace, env }: Whereabouts): string[] {
+  const top = repositoryAround(workspace, userHomeOf(env)) ?? workspace;
+  const upFrom = (folder: string): string[] => (folder === top ? [top] : [...upFrom(dirname(folder)), folder]);
+  return upFrom(workspace);
 }

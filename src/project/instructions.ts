@@ -4,7 +4,7 @@ import { messageOf } from "../protocol/errors.ts";
 import { neutralise } from "../protocol/text.ts";
 import { isWithin } from "../tools/files/place.ts";
 import { startOf } from "../tools/output/clean.ts";
-import { projectFolders, readUserFile } from "./files.ts";
+import { projectFolders, readUserFile, type Whereabouts } from "./files.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const MAX_CHARACTERS = 32_000;
@@ -17,8 +17,9 @@ export interface InstructionFile {
 }
 
 /** The user's own AGENTS.md, then the project's from the top of its repository down, each followed by its imports. */
-export function readInstructions(home: string, workspace: string, problems: string[]): InstructionFile[] {
-  const folders = projectFolders(workspace);
+export function readInstructions(where: Whereabouts, problems: string[]): InstructionFile[] {
+  const { home, workspace } = where;
+  const folders = projectFolders(where);
   const root = realpathSync(folders[0] ?? workspace);
   const files: InstructionFile[] = [];
   const seen = new Set<string>();

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { messageOf } from "../protocol/errors.ts";
 import { headline, neutralise } from "../protocol/text.ts";
 import { isWithin } from "../tools/files/place.ts";
-import { projectFolders, readUserFile } from "./files.ts";
+import { projectFolders, readUserFile, type Whereabouts } from "./files.ts";
 import { fairShare, realFile } from "./instructions.ts";
 
 const PROJECT_PLACES = [".claude/skills", ".agents/skills", ".posy/skills"];
@@ -22,11 +22,9 @@ export interface Skill {
 }
 
 /** Of two with one name, the nearer to the workspace wins. */
-export async function readSkills(
-  { home, workspace, env }: { home: string; workspace: string; env: NodeJS.ProcessEnv },
-  problems: string[],
-): Promise<Skill[]> {
-  const folders = projectFolders(workspace);
+export async function readSkills(where: Whereabouts, problems: string[]): Promise<Skill[]> {
+  const { home, workspace, env } = where;
+  const folders = projectFolders(where);
   const root = realpathSync(folders[0] ?? workspace);
   const own = [...(env.HOME ? [join(env.HOME, ".agents/skills")] : []), join(home, "skills")];
   const places = new Set([...own, ...folders.flatMap((folder) => PROJECT_PLACES.map((at) => join(folder, at)))]);

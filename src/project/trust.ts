@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf } from "../protocol/errors.ts";
 import { APPROVE_LEVELS, DEFAULT_SETTINGS } from "../protocol/settings.ts";
-import { projectFolders } from "./files.ts";
+import { projectFolders, type Whereabouts } from "./files.ts";
 import { overlay } from "./layers.ts";
 import { type FileSettings, mcpFileSchema, settingsSchema } from "./schema.ts";
 import { readChecked, readTable, SETTINGS_FILE, saveInTable } from "./store.ts";
@@ -34,13 +34,14 @@ export interface Project {
 }
 
 /** The settings of the nearest folder that has any, up to the top of the workspace's repository. */
-export async function readProject(home: string, workspace: string, user: FileSettings): Promise<Project> {
+export async function readProject(where: Whereabouts, user: FileSettings): Promise<Project> {
+  const { home } = where;
   const problems: string[] = [];
   // In the user's home folder, `.posy` is their own.
   const hasSettings = (folder: string): boolean =>
     existsSync(join(folder, PROJECT_FILE)) &&
     !(existsSync(home) && realpathSync(join(folder, ".posy")) === realpathSync(home));
-  const found = projectFolders(workspace).findLast((at) => hasSettings(at) || existsSync(join(at, MCP_FILE)));
+  const found = projectFolders(where).findLast((at) => hasSettings(at) || existsSync(join(at, MCP_FILE)));
   if (!found) return { settings: {}, trusted: false, problems };
 
   const folder = realpathSync(found);

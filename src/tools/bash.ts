@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import type { Tool, ToolResult } from "../protocol/tool.ts";
+import { REDACTED_KEY, type Tool, type ToolResult } from "../protocol/tool.ts";
 import { defineTool, described, filled } from "./define.ts";
-import type { Bounds } from "./files/place.ts";
+import type { Bounds } from "./files/bounds.ts";
 import type { OutputStore } from "./output/store.ts";
 import { throttle } from "./output/throttle.ts";
 import { type Ending, runCommand } from "./process/command.ts";
@@ -36,6 +36,10 @@ export function createBash(store: OutputStore, env: NodeJS.ProcessEnv, bounds: B
     async inspect({ command, background = false }, workspace) {
       const { analyse } = await import("./shell/analyse.ts");
       const findings = await analyse(command, { workspace, bounds, env });
+      if (findings.changes && command.includes(REDACTED_KEY))
+        throw new Error(
+          `"${REDACTED_KEY}" only stands in for a secret, which this command could replace with it. Work around that part, or ask the user.`,
+        );
       return { title: command, interrupt: "cancel", detachable: true, background, ...findings };
     },
 

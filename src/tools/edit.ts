@@ -1,11 +1,9 @@
 import * as z from "zod/mini";
 import { REDACTED_KEY, type Tool } from "../protocol/tool.ts";
 import { defineTool, described, filled } from "./define.ts";
-import { type Change, inspectChange, runChange } from "./files/change.ts";
+import { type Change, type Files, inspectChange, runChange } from "./files/change.ts";
 import { inheritLineEnds, occurrences, type Span } from "./files/line-ends.ts";
-import type { Bounds } from "./files/place.ts";
 import { MAX_FILE_BYTES } from "./files/text-file.ts";
-import type { Versions } from "./files/versions.ts";
 
 const MAX_OCCURRENCES = 10_000;
 
@@ -16,7 +14,7 @@ interface Replacement {
   all?: boolean | undefined;
 }
 
-export function createEdit(bounds: Bounds, versions?: Versions): Tool {
+export function createEdit(files: Files): Tool {
   return defineTool({
     name: "edit",
     description: "Replace exact text in a file. old_text must occur once, unless all is set.",
@@ -26,8 +24,8 @@ export function createEdit(bounds: Bounds, versions?: Versions): Tool {
       new_text: z.string(),
       all: z.optional(described(z.boolean(), "replace every occurrence")),
     },
-    inspect: (replacement, workspace) => inspectChange(editing(replacement), workspace, bounds),
-    run: (replacement, { workspace }) => runChange(editing(replacement), workspace, versions),
+    inspect: (replacement, workspace) => inspectChange(editing(replacement), workspace, files),
+    run: (replacement, { workspace }) => runChange(editing(replacement), workspace, files),
   });
 }
 

@@ -2,7 +2,8 @@ import type { Tool } from "../protocol/tool.ts";
 import { askUser } from "./ask-user.ts";
 import { createBash } from "./bash.ts";
 import { createEdit } from "./edit.ts";
-import type { Bounds } from "./files/place.ts";
+import type { Bounds } from "./files/bounds.ts";
+import { Sightings } from "./files/sightings.ts";
 import type { Versions } from "./files/versions.ts";
 import { jobKill } from "./job-kill.ts";
 import { createJobOutput } from "./job-output.ts";
@@ -33,11 +34,12 @@ export function createTools({
   bounds = { readable: [outputDir] },
   store = new OutputStore(outputDir),
 }: ToolOptions): Tool[] {
+  const files = { bounds, versions, sightings: new Sightings() };
   return [
     createBash(store, env, bounds),
-    createRead(bounds),
-    createWrite(bounds, versions),
-    createEdit(bounds, versions),
+    createRead(bounds, files.sightings),
+    createWrite(files),
+    createEdit(files),
     createSearch(bounds),
     createJobOutput(store),
     jobWait,

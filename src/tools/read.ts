@@ -2,8 +2,10 @@ import { createReadStream } from "node:fs";
 import * as z from "zod/mini";
 import type { Tool } from "../protocol/tool.ts";
 import { count, defineTool, described, filled } from "./define.ts";
-import { type Bounds, consentToRead, locate, type Place } from "./files/place.ts";
+import { type Bounds, consentToRead } from "./files/bounds.ts";
+import { locate, type Place } from "./files/place.ts";
 import { requireRegular, statOf } from "./files/regular.ts";
+import type { Sightings } from "./files/sightings.ts";
 import { startOf } from "./output/clean.ts";
 
 const DEFAULT_LINES = 2000;
@@ -11,7 +13,7 @@ const MAX_LINE_LENGTH = 4000;
 const MAX_LENGTH = 48_000;
 const UTF16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
-export function createRead(bounds: Bounds): Tool {
+export function createRead(bounds: Bounds, sightings?: Sightings): Tool {
   return defineTool({
     name: "read",
     description: "Read a text file. A long one comes in parts.",
@@ -23,15 +25,18 @@ export function createRead(bounds: Bounds): Tool {
 
     async inspect({ path }, workspace) {
       const place = await locate(path, workspace);
-      const consent = await consentToRead(place, workspace, bounds);
+      const consent = await consentToRead(place.real, workspace, bounds);
       return { title: `Read ${place.shown}`, changes: false, interrupt: "cancel", consent };
     },
 
     async run({ path, offset = 1, limit = DEFAULT_LINES }, { workspace, signal }) {
       const place = await locate(path, workspace);
-      requireRegular(await statOf(place), place);
+      const stats = await statOf(place);
+      requireRegular(stats, place);
       try {
-        return { text: await excerpt(place, offset, limit, signal) };
+        const text = await excerpt(place, offset, limit, signal);
+        sightings?.note(place.real, stats);
+        return { text };
       } catch (error) {
         if (signal.aborted) return { text: "(nothing was read)", interrupted: true };
         throw error;

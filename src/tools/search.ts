@@ -1,10 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import * as z from "zod/mini";
 import type { CallContext, Tool, ToolResult } from "../protocol/tool.ts";
 import { defineTool, described } from "./define.ts";
-import { type Bounds, consentToRead, isWithin, locate } from "./files/place.ts";
+import { type Bounds, consentToRead, repositoryAround } from "./files/bounds.ts";
+import { isWithin, locate, type Place, realPath } from "./files/place.ts";
 import { requireRegular, statOf } from "./files/regular.ts";
 
 const MAX_RESULTS = 200;
@@ -25,7 +28,12 @@ export function createSearch(bounds: Bounds): Tool {
       const place = await locate(path || ".", workspace);
       const where = place.shown === "." ? "" : ` in ${place.shown}`;
       const title = (pattern ? `Grep ${pattern}` : `Find ${glob || "files"}`) + where;
-      return { title, changes: false, interrupt: "cancel", consent: await consentToRead(place, workspace, bounds) };
+      return {
+        title,
+        changes: false,
+        interrupt: "cancel",
+        consent: await consentToRead(place.real, workspace, bounds),
+      };
     },
 
     async run({ pattern, glob, path }, context) {
@@ -33,16 +41,33 @@ export function createSearch(bounds: Bounds): Tool {
       const stats = await statOf(place);
       if (!stats?.isDirectory()) requireRegular(stats, place);
       const mode = pattern ? [...CONTENT_OPTIONS, `--regexp=${pattern}`] : ["--files"];
-      const scope = ["--hidden", "--no-require-git", ...globOptions(glob ?? ""), "--glob=!.git"];
-      if (bounds.home !== undefined) {
-        // Unless it was named, and so asked about, Posy's home is no part of a search of the folder around it.
-        const home = await locate(bounds.home, context.workspace);
-        if (home.inside && !isWithin(place.real, home.real))
-          scope.push(`--glob=!/${home.shown.replace(/[\\*?[\]{}]/g, "\\$&")}`);
-      }
-      return ripgrep(["--no-config", "--no-messages", ...mode, ...scope, "--", place.shown], context);
+      const root = await realPath(context.workspace, ".");
+      const scope = [
+        ...ignoreOptions(place, root, bounds),
+        ...globOptions(glob ?? ""),
+        ...privacyOptions(place, root, bounds),
+      ];
+      return ripgrep(["--no-config", "--no-messages", "--hidden", ...mode, ...scope, "--", place.shown], context);
     },
   });
+}
+
+/** A project's own .gitignore counts, in git or not. One above it, which may ignore everything, does not. */
+function ignoreOptions({ real, inside }: Place, root: string, { userHome }: Bounds): string[] {
+  if (repositoryAround(real, userHome)) return [];
+  const own = inside && real !== root && root !== userHome && existsSync(join(root, ".gitignore"));
+  return ["--no-require-git", "--no-ignore-parent", ...(own ? ["--ignore-file=.gitignore"] : [])];
+}
+
+/** Unless it was named, and so asked about, what is private is no part of a search of the folder around it. */
+function privacyOptions({ real }: Place, root: string, { home, userHome }: Bounds): string[] {
+  const literal = (path: string): string => path.replace(/[\\*?[\]{}]/g, "\\$&");
+  const globOf = (path: string): string =>
+    isWithin(path, root) ? `/${literal(relative(root, path))}` : `**${literal(path)}`;
+  const globs = [".git"];
+  if (home && home !== real && isWithin(home, real)) globs.push(globOf(home));
+  if (userHome && isWithin(userHome, real)) globs.push(join(globOf(userHome), ".*"));
+  return globs.map((glob) => `--glob=!${glob}`);
 }
 
 function globOptions(glob: string): string[] {

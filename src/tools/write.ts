@@ -1,18 +1,16 @@
 import * as z from "zod/mini";
 import type { Tool } from "../protocol/tool.ts";
 import { defineTool, filled } from "./define.ts";
-import { type Change, inspectChange, runChange } from "./files/change.ts";
+import { type Change, type Files, inspectChange, runChange } from "./files/change.ts";
 import { inheritLineEnds } from "./files/line-ends.ts";
-import type { Bounds } from "./files/place.ts";
-import type { Versions } from "./files/versions.ts";
 
-export function createWrite(bounds: Bounds, versions?: Versions): Tool {
+export function createWrite(files: Files): Tool {
   return defineTool({
     name: "write",
     description: "Create a text file and its folders, or replace all of one. To change part of a file, use edit.",
     parameters: { path: filled(), content: z.string() },
-    inspect: ({ path, content }, workspace) => inspectChange(writing(path, content), workspace, bounds),
-    run: ({ path, content }, { workspace }) => runChange(writing(path, content), workspace, versions),
+    inspect: ({ path, content }, workspace) => inspectChange(writing(path, content), workspace, files),
+    run: ({ path, content }, { workspace }) => runChange(writing(path, content), workspace, files),
   });
 }
 

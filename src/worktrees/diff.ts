@@ -11,8 +11,7 @@ export async function uncommittedDiff(
   base = "HEAD",
 ): Promise<string | undefined> {
   const git = Git.in(folder, env);
-  const inside = await git.run("rev-parse", "--is-inside-work-tree").catch(() => "false");
-  if (inside !== "true" || (await git.ask("check-ignore", folder)) !== undefined) return undefined;
+  if ((await git.root().catch(() => undefined)) === undefined) return undefined;
   const from = (await git.resolve(base)) ?? (await git.run("hash-object", "-t", "tree", "/dev/null"));
   return onCopyOfIndex(git, tmpdir(), async (onCopy) => {
     await onCopy.ask("add", "--intent-to-add", "--ignore-errors", "--", ".");

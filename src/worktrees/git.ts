@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { realpath } from "node:fs/promises";
 import { UserError } from "../protocol/errors.ts";
 
 /** No hook or monitor runs, and nothing of the user's is signed, split or tidied on the side. */
@@ -78,6 +79,16 @@ export class Git {
       if (error instanceof GitError && error.code === 1) return undefined;
       throw error;
     }
+  }
+
+  /** The top of the checkout, if git keeps this folder. The user's home is no project, even where git keeps its dotfiles. */
+  async root(): Promise<string | undefined> {
+    const root = await this.run("rev-parse", "--show-toplevel").catch((error: GitError) =>
+      error.code === "ENOENT" || /not a git repo|work tree/.test(error.message) ? undefined : Promise.reject(error),
+    );
+    if (root === undefined || root === (await realpath(this.#env.HOME ?? "").catch(() => undefined))) return undefined;
+    const isBelow = (await this.run("rev-parse", "--show-prefix")) !== "";
+    return isBelow && (await this.ask("check-ignore", "--quiet", ".")) !== undefined ? undefined : root;
   }
 
   /** Undefined if there is no such object. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, writeFile } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
 import type { Worktree, WorktreeResult, Worktrees } from "../protocol/ports.ts";
-import { Git, GitError } from "./git.ts";
+import { Git } from "./git.ts";
 import { mergedRef, mergeScript, quoted } from "./merge-script.ts";
 import { commit, snapshot } from "./snapshot.ts";
 
@@ -31,11 +31,9 @@ export function createWorktrees(options: WorktreeOptions): Worktrees {
 /** Always takes a new folder and a new branch, so whatever an earlier or a crashed fork left stays as it is. */
 async function fork(executor: string, { workspace, dir, room, env }: WorktreeOptions): Promise<Worktree | undefined> {
   const inWorkspace = Git.in(workspace, env);
-  const root = await rootOf(inWorkspace);
+  const root = await inWorkspace.root();
   if (root === undefined) return undefined;
   const subfolder = await inWorkspace.run("rev-parse", "--show-prefix");
-  // A folder that its repository ignores is not in it: its worktree would be empty.
-  if (subfolder && (await inWorkspace.ask("check-ignore", "--quiet", ".")) !== undefined) return undefined;
 
   const git = Git.in(root, env);
   await mkdir(dir, { recursive: true, mode: 0o700 });
@@ -78,17 +76,6 @@ async function saveWork(git: Git, { path, branch, base }: Worktree, { dir, env }
   // Only so that `git status` there reads true. A lock that a killed command left may prevent it.
   await inWorktree.run("reset", "--quiet", "--", ".").catch(() => {});
   return work;
-}
-
-async function rootOf(git: Git): Promise<string | undefined> {
-  try {
-    return await git.run("rev-parse", "--show-toplevel");
-  } catch (error) {
-    const absent =
-      error instanceof GitError && (error.code === "ENOENT" || /not a git repo|work tree/.test(error.message));
-    if (absent) return undefined;
-    throw error;
-  }
 }
 
 async function freeBranch(git: Git, name: string): Promise<string> {

@@ -128,7 +128,7 @@ test.for(lines`
   cat leaky/*.txt
   cat .{.,}/secret.txt
   cat < link
-  cat "$FILE"
+  cat "$file"
   cat $(echo link)
   echo ../*
   for f in ../*; do echo "$f"; done

@@ -179,7 +179,7 @@ describe("output", () => {
   test("files go, oldest first, when the folder is full, those of earlier runs too", async () => {
     const { outputDir } = kit();
     for (const steps of [["s1"], ["s2", "s3", "s4"]]) {
-      const store = new OutputStore(outputDir, { bytes: 2500, files: 100 });
+      const store = new OutputStore(outputDir, [], { bytes: 2500, files: 100 });
       for (const step of steps) {
         const capture = store.open(step);
         capture.add(Buffer.alloc(1000, "x"));

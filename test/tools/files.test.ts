@@ -95,6 +95,7 @@ describe("edit and write", () => {
       const after = before.replace(`line ${pick % lineEnds.length}`, "changed");
       const [from, to] = [before, after].map((text) => text.replaceAll("\r", ""));
       t.put("f", before);
+      await t.run("read", { path: "f" });
       await (whole ? t.run("write", { path: "f", content: to }) : t.run("edit", replacing(from, to)));
       expect(t.get("f")).toBe(after);
     });
@@ -108,6 +109,7 @@ describe("edit and write", () => {
     const property = fc.asyncProperty(fc.nat(before.length - 1), fc.nat(9000), piece, async (at, cut, inserted) => {
       const content = before.slice(0, at) + inserted + before.slice(Math.min(at + cut, before.length - 1));
       t.put("f", before);
+      await t.run("read", { path: "f" });
       const { diff } = await t.run("write", { path: "f", content });
       expect(applyPatch(before, diff)).toBe(content);
     });

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createTools } from "../../src/tools/index.ts";
+import { OutputStore } from "../../src/tools/output/store.ts";
 
 /** The state letter that `ps` shows, or "" for a process that is dead. */
 export function stateOf(pid: number) {
@@ -18,14 +19,15 @@ export const sleeper = (name: string, { setsid = false, stubborn = false } = {})
   `perl -MPOSIX -e '${setsid ? "setsid;" : ""} ${stubborn ? '$SIG{TERM}="IGNORE";' : ""} ` +
   `open F, ">${name}.new"; print F $$; close F; rename "${name}.new", "${name}.pid"; sleep 100'`;
 
-/** The real tools in a scratch workspace. */
-export function kit() {
+/** The real tools in a scratch workspace. `atHome` makes that the user's home folder, with Posy's in it. */
+export function kit({ atHome = false, keys = [] } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "posy-tools-")));
   const workspace = join(root, "work");
   const outputDir = join(root, "output");
-  const env = { PATH: process.env.PATH, HOME: root };
+  const env = { PATH: process.env.PATH, HOME: atHome ? workspace : root };
   mkdirSync(workspace);
-  const tools = createTools({ outputDir, env });
+  const bounds = { readable: [outputDir], home: join(env.HOME, "posy"), userHome: env.HOME };
+  const tools = createTools({ outputDir, env, bounds, store: new OutputStore(outputDir, keys) });
   const tool = (name: string) => tools.find(({ spec }) => spec.name === name) ?? expect.unreachable(name);
   const path = (name: string) => join(workspace, name);
   const seen: number[] = [];

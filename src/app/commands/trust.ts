@@ -8,7 +8,10 @@ import { warn } from "../session.ts";
 
 export async function runTrust({ yes, revoke }: { yes?: boolean; revoke?: boolean }): Promise<void> {
   const home = posyHome(process.env);
-  const { request, trusted, problems } = await readProject(home, process.cwd(), await readSettings(home));
+  const { request, trusted, problems } = await readProject(
+    { home, workspace: process.cwd(), env: process.env },
+    await readSettings(home),
+  );
   const say = (text: string): void => console.log(printable(text));
   for (const problem of problems) warn(problem);
   if (revoke) {

@@ -1,7 +1,6 @@
 import { readlink, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import type { Consent } from "../../protocol/tool.ts";
 
 /** Where a path really leads. */
 export interface Place {
@@ -9,14 +8,6 @@ export interface Place {
   inside: boolean;
   /** Relative to the workspace if it is inside, and otherwise in full. */
   shown: string;
-}
-
-/** How the reach of a call that has no leave differs from the workspace. */
-export interface Bounds {
-  /** Real paths that may be read too: the room's command output, instructions and skills. */
-  readable: string[];
-  /** Posy's home. */
-  home?: string;
 }
 
 export async function locate(path: string, workspace: string): Promise<Place> {
@@ -54,32 +45,4 @@ async function followMissing(full: string, budget: { links: number }): Promise<s
 
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
-}
-
-/** Posy's own files hold keys and settings, so they stay private in a workspace around them, such as `~`. */
-export async function isPrivate(real: string, workspace: string, { home }: Bounds): Promise<boolean> {
-  if (home === undefined) return false;
-  const [own, root] = await Promise.all([realPath(home, "."), realPath(workspace, ".")]);
-  return isWithin(real, own) && !isWithin(root, own);
-}
-
-export async function isReadable(real: string, workspace: string, bounds: Bounds): Promise<boolean> {
-  if (bounds.readable.some((folder) => isWithin(real, folder))) return true;
-  const root = await realPath(workspace, ".");
-  return isWithin(real, root) && !(await isPrivate(real, root, bounds));
-}
-
-export async function consentToRead(
-  { real, inside }: Place,
-  workspace: string,
-  bounds: Bounds,
-): Promise<Consent | undefined> {
-  if (await isReadable(real, workspace, bounds)) return undefined;
-  const where = inside ? "one of Posy's own files" : "outside the workspace";
-  return {
-    kind: "outside",
-    reason: `reads ${real}, ${where}`,
-    reasonInChinese: `要读${inside ? " Posy 自己的文件" : "工作区之外的"} ${real}`,
-    grants: [`Read ${real}`],
-  };
 }

@@ -13,6 +13,11 @@ export async function statOf({ real, shown }: Place): Promise<Stats | undefined>
   }
 }
 
+/** Differs once a file has been written. */
+export function stampOf(stats: Stats | undefined): string | undefined {
+  return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+}
+
 /** Refuses all but a regular file, before anything opens it: opening a pipe or a device can block for ever. */
 export function requireRegular(stats: Stats | undefined, { shown }: Place): asserts stats is Stats {
   if (!stats) throw new Error(`${shown} does not exist.`);

@@ -5,7 +5,7 @@ import { access, type FileHandle, mkdir, open, readFile, rename, rm } from "node
 import { dirname, join } from "node:path";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Place } from "./place.ts";
-import { requireRegular, statOf } from "./regular.ts";
+import { requireRegular, stampOf, statOf } from "./regular.ts";
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20;
 const BOM = "\uFEFF";
@@ -56,7 +56,7 @@ export async function save(place: Place, text: string, old: TextFile | undefined
     } finally {
       await handle.close();
     }
-    if (versionOf(await statOf(place)) !== versionOf(old?.stats)) throw new Error("something else has just changed it");
+    if (stampOf(await statOf(place)) !== stampOf(old?.stats)) throw new Error("something else has just changed it");
     await rename(draft, place.real);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {});
@@ -70,8 +70,4 @@ async function copyOwnerAndMode(handle: FileHandle, { uid, gid, mode }: Stats): 
     await handle.chown(uid, gid).catch(() => Promise.reject(new Error("its owner or group could not be kept")));
   }
   await handle.chmod(mode & 0o7777);
-}
-
-function versionOf(stats: Stats | undefined): string | undefined {
-  return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
 }

@@ -1,6 +1,7 @@
 import { createWriteStream, type WriteStream } from "node:fs";
 import { finished } from "node:stream/promises";
 import { clean, endOf, startOf } from "./clean.ts";
+import { Veil } from "./veil.ts";
 
 /** Characters that the model is shown from each end. */
 const SHOWN_START = 6_000;
@@ -10,17 +11,19 @@ export const HELD_BYTES = 128 * 1024;
 /** The file takes this much from the start, and then the end that is held. */
 export const FILE_BYTES = 8 * 2 ** 20;
 
-/** One command's output, in bounded memory and a bounded file. */
+/** One command's output, in bounded memory and a bounded file, with no key in either. */
 export class Capture {
   /** Bytes printed so far. */
   size = 0;
   readonly #path: string;
   readonly #file: WriteStream;
+  readonly #veil: Veil;
   readonly #start = Buffer.allocUnsafe(HELD_BYTES);
   /** A ring, in which byte n of the output lies at n modulo its length. */
   readonly #end = Buffer.allocUnsafe(HELD_BYTES);
 
-  constructor(path: string) {
+  constructor(path: string, keys: readonly string[]) {
+    this.#veil = new Veil(keys);
     this.#path = path;
     // A file that cannot be written is given up, and the command goes on.
     this.#file = createWriteStream(path, { mode: 0o600 }).on("error", () => {});
@@ -31,6 +34,10 @@ export class Capture {
   }
 
   add(chunk: Buffer): void {
+    this.#keep(this.#veil.pass(chunk));
+  }
+
+  #keep(chunk: Buffer): void {
     if (this.size < HELD_BYTES) chunk.copy(this.#start, this.size);
     if (this.size < FILE_BYTES && this.#file.writable) this.#file.write(chunk.subarray(0, FILE_BYTES - this.size));
     for (let copied = 0; copied < chunk.length; ) {
@@ -53,6 +60,7 @@ export class Capture {
   }
 
   async close(): Promise<void> {
+    this.#keep(this.#veil.end());
     if (this.size > FILE_BYTES && this.#file.writable) {
       const end = this.lastBytes(this.size - FILE_BYTES);
       const missing = this.size - FILE_BYTES - end.length;

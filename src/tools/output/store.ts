@@ -13,13 +13,15 @@ const REMEMBERED = 16;
 /** A room's command output: a file a command, of which the oldest go when the folder is full. */
 export class OutputStore {
   readonly dir: string;
+  readonly #keys: readonly string[];
   readonly #limits: typeof FOLDER_LIMITS;
   readonly #running = new Map<StepId, Capture>();
   readonly #ended = new Map<StepId, string>();
   /** The sizes of finished files by path, oldest first. The folder is listed once. */
   #sizes: Promise<Map<string, number>> | undefined;
 
-  constructor(dir: string, limits = FOLDER_LIMITS) {
+  constructor(dir: string, keys: readonly string[] = [], limits = FOLDER_LIMITS) {
+    this.#keys = keys;
     this.dir = dir;
     this.#limits = limits;
   }
@@ -31,7 +33,7 @@ export class OutputStore {
       // The capture finds that it has no file, and says so if that matters.
     }
     this.#sizes ??= this.#list();
-    const capture = new Capture(this.#pathOf(step));
+    const capture = new Capture(this.#pathOf(step), this.#keys);
     this.#running.set(step, capture);
     return capture;
   }

@@ -7,15 +7,20 @@ import { readerNamed, splitGit } from "./read-only.ts";
 import { type Site, Surroundings } from "./surroundings.ts";
 import { invocationsOf } from "./unwrap.ts";
 
+type Reason = Pick<Consent, "reason" | "reasonInChinese">;
+
 /** What is known of one simple command, run in one folder. */
 interface Finding {
   changes: boolean;
-  /** A place outside the workspace that it reads, or may. */
-  outside: string | undefined;
+  /** What it reads beyond its reach, or may. */
+  outside: Reason | undefined;
   grant: string | undefined;
 }
 
-const UNKNOWN_PLACE = "a path that cannot be checked beforehand";
+const UNKNOWN_PLACE: Reason = {
+  reason: "reads something that cannot be checked beforehand",
+  reasonInChinese: "要读的东西事先无法确定",
+};
 /** Past these a script is not examined, and always asks. */
 const MAX_COMMANDS = 200;
 const MAX_WORDS = 2000;
@@ -44,13 +49,7 @@ function consentFor(findings: Finding[]): Consent | undefined {
   const grants = known.length === asking.length ? [...new Set(known)] : [];
   if (asking.some(({ changes }) => changes))
     return { kind: "command", reason: "may change things", reasonInChinese: "可能改动东西", grants };
-  const place = asking[0]?.outside;
-  return {
-    kind: "outside",
-    reason: `reads ${place}${place === UNKNOWN_PLACE ? "" : ", outside the workspace"}`,
-    reasonInChinese: place === UNKNOWN_PLACE ? "要读的路径事先无法确定" : `要读工作区之外的 ${place}`,
-    grants,
-  };
+  return { ...UNKNOWN_PLACE, ...asking[0]?.outside, kind: "outside", grants };
 }
 
 async function examine(
@@ -83,9 +82,12 @@ async function examine(
   const paths = pathsIn(program?.value, pathWords);
   // Given folders, diff opens the files in them.
   if (program?.value === "diff") paths.push(...(await surroundings.entriesOf(paths, folder)));
+  const deep = reader?.descends?.(pathWords);
+  // Whether it was given a folder, or takes the one it is in, is not told apart.
+  if (deep) paths.push(".");
   const outside =
     (await surroundings.firstOutside([from, ...reads], folder)) ??
-    (await surroundings.firstOutside(paths, from, reader?.takes === "mixed")) ??
+    (await surroundings.firstOutside(paths, from, { existing: reader?.takes === "mixed", deep })) ??
     (reader?.roams?.(pathWords) ? UNKNOWN_PLACE : undefined);
 
   const grant = args && grantFor(command, [program?.value ?? "", ...args], !outside);

@@ -27,7 +27,7 @@ export interface SimpleCommand {
 export interface Script {
   /** In the order written, those inside substitutions too. */
   commands: SimpleCommand[];
-  /** The commands do not tell the whole story: there is a syntax error, or syntax that acts by itself. */
+  /** The commands do not tell the whole story: there is a syntax error, syntax that acts by itself, or a variable that may hold a secret. */
   opaque: boolean;
 }
 
@@ -51,7 +51,6 @@ const INERT = new Set<SyntaxNode["type"]>([
   "DoubleQuoted",
   "AnsiCQuoted",
   "BraceExpansion",
-  "SimpleExpansion",
   "CommandExpansion",
   "Assignment",
   "Redirect",
@@ -61,6 +60,9 @@ const INERT = new Set<SyntaxNode["type"]>([
   "HereDocDelimiter",
   "HereDocBody",
 ]);
+/** The script's own variables, and those of the environment that hold no secret. */
+const OPEN_VARIABLE =
+  /^([a-z][a-z0-9_]*|\d+|[?#@*$!-]|HOME|PWD|OLDPWD|PATH|SHELL|USER|LANG|TERM|TMPDIR|OSTYPE|RANDOM)$/;
 const HARMLESS_SINK = /^\/dev\/(null|stdout|stderr)$/;
 
 export function parseScript(source: string): Script {
@@ -98,8 +100,9 @@ export function parseScript(source: string): Script {
       case "Redirected":
         script.opaque ||= !node.redirects.every(isHarmless);
         break;
+      case "SimpleExpansion":
       case "ParameterExpansion":
-        script.opaque ||= !/^\$\{\w+\}$/.test(node.text);
+        script.opaque ||= !OPEN_VARIABLE.test(node.text.replace(/^\$\{(\w+)\}$|^\$(?!\{)(.*)/, "$1$2"));
         break;
       case "Command":
         script.commands.push(simpleCommand(node, setting));

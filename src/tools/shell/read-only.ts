@@ -15,6 +15,8 @@ export interface Reader {
   accepts?: Test;
   /** Whether they make it open files that they do not name, through links or lists. */
   roams?: Test;
+  /** Whether they make it open the files below a folder. */
+  descends?: Test;
   /** What its arguments are, if not all `paths`. `mixed` ones hold patterns too, which may look like paths. */
   takes?: "text" | "mixed";
 }
@@ -92,10 +94,14 @@ const READERS = new Map<string, Reader>([
   }),
   ...named<Reader>("cat head tail nl tac rev cut paste comm cmp fold od stat df readlink realpath cd", {}),
   ...named<Reader>("md5sum sha1sum sha256sum shasum", { roams: option("c", "check") }),
-  ...named<Reader>("grep egrep fgrep", { takes: "mixed", roams: option("RS", "dereference-recursive") }),
+  ...named<Reader>("grep egrep fgrep", {
+    takes: "mixed",
+    roams: option("RS", "dereference-recursive"),
+    descends: option("rd", "recursive", "directories"),
+  }),
   // `-v` evaluates a subscript, which can run a command.
   ...named<Reader>("test [", { accepts: (args) => !args.includes("-v") && !args.includes("-R") }),
-  ...named<Reader>("node npm python python3 rustc gcc make", {
+  ...named<Reader>("node npm python python3 gcc make", {
     takes: "text",
     accepts: (args) => args.join() === "--version",
   }),
@@ -119,12 +125,24 @@ const READERS = new Map<string, Reader>([
     "jq",
     {
       takes: "mixed",
-      roams: (args) => hasOption(args, "fL", "from-file") || args.some((arg) => /\b(import|include)\b/.test(arg)),
+      roams: (args) =>
+        hasOption(args, "fL", "from-file") || args.some((arg) => /\b(import|include|env|ENV)\b/.test(arg)),
     },
   ],
   ["sed", { takes: "mixed", accepts: sedOnlyPrints }],
-  ["git", { takes: "mixed", accepts: gitOnlyReads }],
-  ["rg", { takes: "mixed", accepts: without("z", "pre", "hostname-bin", "search-zip"), roams: option("L", "follow") }],
+  [
+    "git",
+    { takes: "mixed", accepts: gitOnlyReads, descends: (args) => /^(grep|diff)$/.test(splitGit(args).rest[0] ?? "") },
+  ],
+  [
+    "rg",
+    {
+      takes: "mixed",
+      accepts: without("z", "pre", "hostname-bin", "search-zip"),
+      roams: option("L", "follow"),
+      descends: () => true,
+    },
+  ],
   [
     "find",
     {

@@ -3,7 +3,9 @@ import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { promisify } from "node:util";
-import { type Bounds, isReadable, isWithin, realPath } from "../files/place.ts";
+import type { Consent } from "../../protocol/tool.ts";
+import { type Bounds, consentToRead } from "../files/bounds.ts";
+import { isWithin, realPath } from "../files/place.ts";
 import type { Arg, SimpleCommand } from "./parse.ts";
 
 export interface Site {
@@ -45,14 +47,19 @@ export class Surroundings {
     );
   }
 
-  /** The first of these paths that leads outside. With `existing`, those that lead nowhere are let pass. */
-  async firstOutside(paths: readonly string[], folder: string, existing = false): Promise<string | undefined> {
+  /** Why the first of these paths that needs leave does. With `existing`, those that lead nowhere are let pass. */
+  async firstOutside(
+    paths: readonly string[],
+    folder: string,
+    { existing = false, deep = false } = {},
+  ): Promise<Consent | undefined> {
     const { workspace, bounds } = this.#site;
     for (const path of new Set(paths)) {
       if (STANDARD_DEVICE.test(path)) continue;
       // What is too long for a path, or a loop, opens nothing.
       const real = await realPath(path, folder).catch(() => undefined);
-      if (real && (!existing || existsSync(real)) && !(await isReadable(real, workspace, bounds))) return real;
+      const consent = real && (!existing || existsSync(real)) && (await consentToRead(real, workspace, bounds, deep));
+      if (consent) return consent;
     }
     return undefined;
   }

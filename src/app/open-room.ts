@@ -103,7 +103,7 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
       worktrees: createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env }),
     };
 
-    const around = { workspace, home, env, variables: options.env, store };
+    const around = { workspace, home, env, variables: { ...options.env }, store };
     const room =
       servers.length === 0
         ? new Runtime(name, state, ports)

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ServerConfig } from "../mcp/config.ts";
+import type { ServerConfig, ServerSurroundings } from "../mcp/config.ts";
 import { Servers, type ServersOptions } from "../mcp/index.ts";
-import { fetchVia } from "../models/endpoint.ts";
+import { messageOf } from "../protocol/errors.ts";
 import type { Model, ModelOutcome } from "../protocol/model.ts";
 import type { Ports } from "../runtime/ports.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import type { RoomState } from "../state/room-state.ts";
 
-/** Loading the client holds up the event loop, so the prompt is drawn first. */
+/** The servers would compete with the first frame for the processor. */
 const START_AFTER_MS = 150;
 /** How long after the servers' start an executor's request still waits for their tools. */
 const PATIENCE_MS = 10_000;
@@ -24,13 +24,18 @@ export class ServedRoom extends Runtime {
     state: RoomState,
     ports: Ports,
     configs: Record<string, ServerConfig>,
-    around: Omit<ServersOptions, "onTools" | "onProblem">,
+    { store, ...around }: ServerSurroundings & Pick<ServersOptions, "store">,
   ) {
     super(name, state, ports);
     const { tools, models, catalog } = ports;
     this.#servers = new Servers(configs, {
-      ...around,
-      fetch: fetchVia(around.env),
+      store,
+      host: async (server, config, port) => {
+        const { serveInThread } = await import("./mcp-thread.ts");
+        serveInThread({ name: server, config, around, port }, (error) =>
+          this.announce(`The MCP client failed: ${messageOf(error)}`),
+        );
+      },
       onTools: (served) => this.equip([...tools, ...served]),
       onProblem: (message) => this.announce(message),
     });

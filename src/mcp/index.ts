@@ -1,11 +1,14 @@
+import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { messageOf } from "../protocol/errors.ts";
 import type { Tool } from "../protocol/tool.ts";
 import type { OutputStore } from "../tools/output/store.ts";
-import type { ServerConfig, ServerSurroundings } from "./config.ts";
-import { Server } from "./server.ts";
+import type { ServerConfig } from "./config.ts";
+import { RemoteServer } from "./remote.ts";
 import { toolOf } from "./tool.ts";
 
-export interface ServersOptions extends ServerSurroundings {
+export interface ServersOptions {
+  /** Has another thread run this server, and answer on the port. */
+  host(name: string, config: ServerConfig, port: MessagePort): void;
   store: OutputStore;
   /** All the servers' tools, whenever they change. Their order is fixed, so that prompt caches hold. */
   onTools(tools: Tool[]): void;
@@ -14,27 +17,30 @@ export interface ServersOptions extends ServerSurroundings {
 
 /** A room's MCP servers. */
 export class Servers {
-  readonly #servers: Server[];
+  readonly #configs: Record<string, ServerConfig>;
+  #servers: RemoteServer[] = [];
   readonly #options: ServersOptions;
-  #starting: Promise<unknown> | undefined;
   #offered = "[]";
   #closed = false;
 
   constructor(configs: Record<string, ServerConfig>, options: ServersOptions) {
     this.#options = options;
-    this.#servers = Object.entries(configs).map(
-      ([name, config]) => new Server(name, config, options, () => this.#offer()),
-    );
+    this.#configs = configs;
   }
 
-  /** Resolves when each has started or failed to. */
+  /** Call it once. Resolves when each has started or failed to. */
   async start(): Promise<void> {
-    this.#starting ??= Promise.all(
+    if (this.#closed) return;
+    this.#servers = Object.entries(this.#configs).map(([name, config]) => {
+      const { port1, port2 } = new MessageChannel();
+      this.#options.host(name, config, port2);
+      return new RemoteServer(name, config, port1, () => this.#offer());
+    });
+    await Promise.all(
       this.#servers.map((server) =>
         server.start().catch((error) => this.#closed || this.#options.onProblem(messageOf(error))),
       ),
     );
-    await this.#starting;
   }
 
   async close(): Promise<void> {

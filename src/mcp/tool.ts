@@ -7,7 +7,7 @@ import type { CallContext, CallTraits, Tool, ToolResult } from "../protocol/tool
 import { startOf } from "../tools/output/clean.ts";
 import type { OutputStore } from "../tools/output/store.ts";
 import { throttle } from "../tools/output/throttle.ts";
-import type { Server } from "./server.ts";
+import type { RemoteServer } from "./remote.ts";
 
 /** What every provider takes. */
 const MAX_NAME = 64;
@@ -15,7 +15,7 @@ const MAX_DESCRIPTION = 2000;
 const REPORT_EVERY_MS = 50;
 
 /** One of a server's tools, as an executor's. */
-export function toolOf(server: Server, listed: ListedTool, store: OutputStore): Tool {
+export function toolOf(server: RemoteServer, listed: ListedTool, store: OutputStore): Tool {
   const { $schema, ...schema } = listed.inputSchema;
   const label = `${server.name}.${listed.name}`;
   return {
@@ -64,7 +64,7 @@ export function toolOf(server: Server, listed: ListedTool, store: OutputStore): 
 }
 
 function callUnlessCancelled(
-  server: Server,
+  server: RemoteServer,
   name: string,
   args: Record<string, unknown>,
   { signal, progress: showProgress, output }: CallContext,

@@ -23,15 +23,17 @@ import { onCollected, onForked } from "./turn/workplace.ts";
  */
 export function reduce(state: RoomState, input: Input, moment: Moment): Output {
   const tx = new Transition(state, moment);
-  take(tx, input);
-  settle(tx);
-  // Whatever the last Posy left has ended by now, so `main` can change hands.
-  if (input.type === "open") {
-    readyMain(tx, input.agent);
+  tx.attempt(() => take(tx, input));
+  tx.attempt(() => {
     settle(tx);
-  }
-  confirmStops(tx);
-  if (!state.idle && isQuiet(state)) tx.emit({ type: "idle" });
+    // Whatever the last Posy left has ended by now, so `main` can change hands.
+    if (input.type === "open") {
+      readyMain(tx, input.agent);
+      settle(tx);
+    }
+    confirmStops(tx);
+    if (!state.idle && isQuiet(state)) tx.emit({ type: "idle" });
+  });
   return tx;
 }
 

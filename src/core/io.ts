@@ -13,7 +13,7 @@ import type { Question } from "../state/room.ts";
 /** All that the core may know of the world outside the room's state. */
 export interface Moment {
   at: number;
-  live: LiveSteps;
+  live: Pick<LiveSteps, "get">;
   /** Offline triage. It runs inside the transition, so that a stop is heard and carried out in one. */
   read(text: string, context: TriageContext): Verdict;
 }

@@ -8,6 +8,8 @@ export interface Output {
   events: JournalEvent[];
   urgent: UrgentEffect[];
   effects: Effect[];
+  /** What was thrown, which is always a bug. The events before it have changed the state, and must still be stored. */
+  faults: unknown[];
 }
 
 /** Gathers what one input leads to. The core changes the state only by emitting facts, so replay equals live state. */
@@ -15,6 +17,7 @@ export class Transition implements Output {
   readonly events: JournalEvent[] = [];
   readonly urgent: UrgentEffect[] = [];
   readonly effects: Effect[] = [];
+  readonly faults: unknown[] = [];
   readonly state: RoomState;
   readonly moment: Moment;
 
@@ -32,6 +35,14 @@ export class Transition implements Output {
     const event = { ...fact, at: this.moment.at };
     evolve(this.state, event);
     this.events.push(event);
+  }
+
+  attempt(work: () => void): void {
+    try {
+      work();
+    } catch (fault) {
+      this.faults.push(fault);
+    }
   }
 
   reply(remark: string, text: string, format?: ReplyFormat): void {

@@ -49,7 +49,8 @@ async function converse(
     );
     if (desk.signal.aborted) return;
     if (!outcome.ok) {
-      if (transcript && outcome.failure.kind === "overflow") await converse(question, desk, tools, subject, undefined);
+      // The executor may be idle just because its model is failing.
+      if (transcript) await converse(question, desk, tools, subject, undefined);
       else desk.reply(outcome.failure.message, "room");
       return;
     }

@@ -1,14 +1,13 @@
 import type { Effect, Input, UrgentEffect } from "../core/io.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { LiveEvent } from "../protocol/events.ts";
-import type { ExecutorName, StepId } from "../protocol/ids.ts";
-import type { ToolCall } from "../protocol/model.ts";
-import type { Tool, ToolResult } from "../protocol/tool.ts";
+import type { ExecutorName } from "../protocol/ids.ts";
 import type { Snapshot } from "../state/room.ts";
 import { AgentLink } from "./agent-link.ts";
 import { diff, switchModel, undo } from "./chores.ts";
 import type { Ports } from "./ports.ts";
 import { ReceptionWork } from "./reception-work.ts";
+import { StepWork } from "./step-work.ts";
 
 /** The runtime, as those who perform effects see it. */
 export interface Host {
@@ -17,17 +16,12 @@ export interface Host {
   snapshot(): Snapshot;
 }
 
-interface RunningStep {
-  controller: AbortController;
-  freezeListeners: ((frozen: boolean) => void)[];
-}
-
 /** Carries effects out on the ports, and reports each outcome as an input. It decides nothing. */
 export class Performer {
   readonly #ports: Ports;
   readonly #host: Host;
   readonly #reception: ReceptionWork;
-  readonly #steps = new Map<StepId, RunningStep>();
+  readonly #steps: StepWork;
   readonly #links = new Map<ExecutorName, AgentLink>();
   /** What is asked after a switch of model waits for it. */
   #switching: Promise<void> | undefined;
@@ -35,32 +29,50 @@ export class Performer {
   constructor(ports: Ports, host: Host) {
     this.#ports = ports;
     this.#host = host;
+    this.#steps = new StepWork(ports, host);
     this.#reception = new ReceptionWork(ports, host);
   }
 
   performAtOnce(effect: UrgentEffect): void {
-    if (effect.type === "abort") this.#steps.get(effect.step)?.controller.abort();
-    else if (effect.type === "freeze") this.#tellFrozen(effect.step);
+    this.#attempt(() => this.#performAtOnce(effect));
+  }
+
+  perform(effect: Effect): void {
+    this.#attempt(() => this.#perform(effect));
+  }
+
+  /** A port that throws must not cost the effects that follow. */
+  #attempt(work: () => void): void {
+    try {
+      work();
+    } catch (fault) {
+      this.#host.show(faultEvent(fault));
+    }
+  }
+
+  #performAtOnce(effect: UrgentEffect): void {
+    if (effect.type === "abort") this.#steps.abort(effect.step);
+    else if (effect.type === "freeze") this.#steps.tellFrozen(effect.step);
     else if (effect.type === "hush") this.#reception.hush(effect.remark);
     else if (effect.type === "refuse") this.#host.show({ type: "error", message: effect.message, id: effect.id });
     else this.#links.get(effect.executor)?.perform(effect);
   }
 
-  perform(effect: Effect): void {
+  #perform(effect: Effect): void {
     const { worktrees, triage } = this.#ports;
     const { submit } = this.#host;
     switch (effect.type) {
       case "request":
-        this.#afterSwitch(() => this.#request(effect));
+        this.#afterSwitch(() => this.#steps.request(effect));
         break;
       case "inspect":
-        void this.#inspect(effect);
+        void this.#steps.inspect(effect);
         break;
       case "run":
-        void this.#run(effect);
+        void this.#steps.run(effect);
         break;
       case "thaw":
-        this.#tellFrozen(effect.step);
+        this.#steps.tellFrozen(effect.step);
         break;
       case "consult":
         void this.#reception.consult(effect);
@@ -115,84 +127,8 @@ export class Performer {
   #afterSwitch(ask: () => Promise<void>): void {
     void (this.#switching?.then(ask) ?? ask());
   }
+}
 
-  async #request({ step, request }: Extract<Effect, { type: "request" }>): Promise<void> {
-    // An effect can be overtaken by a stop while it waits for the journal.
-    const executor = [...this.#host.snapshot().state.executors.values()].find((other) => other.request?.id === step);
-    if (!executor) return;
-    const { signal } = this.#begin(step).controller;
-    const onText = (text: string): void => {
-      if (!signal.aborted) this.#host.show({ type: "delta", step, text });
-    };
-    const outcome = await this.#ports.models.executor.complete(request, {
-      signal,
-      onText: executor.request?.compacts ? undefined : onText,
-    });
-    this.#steps.delete(step);
-    this.#host.submit({ type: "model-done", step, outcome });
-  }
-
-  async #inspect({ step, call, workspace }: Extract<Effect, { type: "inspect" }>): Promise<void> {
-    let input: Input;
-    try {
-      input = { type: "inspected", step, traits: await this.#toolFor(call).inspect(call.args, workspace) };
-    } catch (error) {
-      input = { type: "tool-done", step, result: { text: messageOf(error), failed: true } };
-    }
-    this.#host.submit(input);
-  }
-
-  async #run({ step, call, workspace }: Extract<Effect, { type: "run" }>): Promise<void> {
-    const { controller, freezeListeners } = this.#begin(step);
-    const show = (event: LiveEvent): void => {
-      if (this.#steps.has(step)) this.#host.show(event);
-    };
-    let result: ToolResult | undefined = { text: "It had not begun.", interrupted: true };
-    try {
-      if (!this.#host.snapshot().state.calls.get(step)?.cancelled) {
-        result = await this.#toolFor(call).run?.(call.args, {
-          step,
-          workspace,
-          signal: controller.signal,
-          onFreeze: (listener) => {
-            freezeListeners.push(listener);
-            if (this.#isFrozen(step)) listener(true);
-          },
-          output: (tail) => show({ type: "output", step, tail }),
-          progress: (fraction) => show({ type: "progress", step, fraction }),
-        });
-      }
-    } catch (error) {
-      result = controller.signal.aborted ? { text: "", interrupted: true } : { text: messageOf(error), failed: true };
-    }
-    this.#steps.delete(step);
-    this.#host.submit({
-      type: "tool-done",
-      step,
-      result: result ?? { text: `${call.tool} gave no result.`, failed: true },
-    });
-  }
-
-  #begin(step: StepId): RunningStep {
-    const running: RunningStep = { controller: new AbortController(), freezeListeners: [] };
-    this.#steps.set(step, running);
-    return running;
-  }
-
-  #isFrozen(step: StepId): boolean {
-    return this.#host.snapshot().state.calls.get(step)?.frozenAt !== undefined;
-  }
-
-  /** Tells the tool how things stand now, since a freeze can overtake a thaw. */
-  #tellFrozen(step: StepId): void {
-    for (const listener of this.#steps.get(step)?.freezeListeners ?? []) listener(this.#isFrozen(step));
-  }
-
-  #toolFor(call: ToolCall): Tool {
-    const { tools } = this.#ports;
-    const tool = tools.find(({ spec }) => spec.name === call.tool);
-    if (!tool)
-      throw new Error(`There is no tool "${call.tool}". There is: ${tools.map(({ spec }) => spec.name).join(", ")}.`);
-    return tool;
-  }
+export function faultEvent(fault: unknown, id?: string): LiveEvent {
+  return { type: "error", message: `Posy met a fault of its own, and goes on: ${messageOf(fault)}`, id };
 }

@@ -9,28 +9,32 @@ import { evolveLive, type LiveSteps } from "../state/live.ts";
 import { waitsForUser } from "../state/queries.ts";
 import type { Preview, Room, Snapshot } from "../state/room.ts";
 import type { RoomState } from "../state/room-state.ts";
-import { Performer } from "./performer.ts";
+import { Audience } from "./audience.ts";
+import { faultEvent, Performer } from "./performer.ts";
 import type { Ports } from "./ports.ts";
 import { redact } from "./redact.ts";
 
 const PULSE_MS = 2000;
-const STORE_RETRY_MS = 500;
+const RETRY_MS = 500;
+/** Node fires a longer timer at once. */
+const LONGEST_ALARM_MS = 2 ** 31 - 1;
 /** Longer than any tool takes to end its processes by force. */
 const CLOSE_MS = 3000;
 
 /** The one input queue. It journals what the core decides, and only then tells anyone or starts anything. */
 export class Runtime implements Room {
   readonly name: string;
-  readonly greeting: RoomEvent[] = [];
   readonly #state: RoomState;
   readonly #ports: Ports;
   readonly #performer: Performer;
   readonly #live: LiveSteps = new Map();
-  readonly #listeners = new Set<(event: RoomEvent) => void>();
+  readonly #audience = new Audience();
+  readonly greeting: readonly RoomEvent[] = this.#audience.greeting;
   readonly #inputs: Input[] = [];
   /** Decided but not yet on disk. It outlasts one pass only while the journal cannot be written. */
   #unstored: { events: JournalEvent[]; effects: Effect[] } = { events: [], effects: [] };
   #cannotStore = false;
+  #faulted = false;
   #draining = false;
   #phase: "open" | "closing" | "closed" = "open";
   #closing: Promise<void> | undefined;
@@ -51,10 +55,8 @@ export class Runtime implements Room {
 
   /** Recovers whatever the last Posy left unfinished. Nothing else may be sent before this. */
   open(opening: Opening, news: string[] = [], agent?: string): void {
-    const unsubscribe = this.subscribe((event) => this.greeting.push(event));
     this.#submit({ type: "open", opening, agent });
     for (const text of news) this.announce(text);
-    unsubscribe();
   }
 
   announce(text: string): void {
@@ -73,8 +75,7 @@ export class Runtime implements Room {
   }
 
   subscribe(listener: (event: RoomEvent) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#audience.subscribe(listener);
   }
 
   snapshot(): Snapshot {
@@ -127,12 +128,19 @@ export class Runtime implements Room {
   }
 
   #moment(): Moment {
-    return { at: Date.now(), live: this.#live, read: (text, context) => this.#ports.triage.read(text, context) };
+    const { keys, triage } = this.#ports;
+    // A key that was streamed in pieces is whole only here.
+    const live: Moment["live"] = { get: (step) => this.#live.get(step) && redact(this.#live.get(step), keys) };
+    return { at: Date.now(), live, read: (text, context) => triage.read(text, context) };
   }
 
   #decide(input: Input): void {
-    const { events, urgent, effects } = reduce(this.#state, input, this.#moment());
+    const { events, urgent, effects, faults } = reduce(this.#state, input, this.#moment());
     for (const effect of urgent) this.#performer.performAtOnce(effect);
+    const id = input.type === "command" && "id" in input.command ? input.command.id : undefined;
+    // A fault that every tick meets again is reported once.
+    if (!this.#faulted || input.type !== "tick") for (const fault of faults) this.#show(faultEvent(fault, id));
+    this.#faulted = faults.length > 0;
     for (const event of events) evolveLive(this.#live, event);
     this.#unstored.events.push(...events);
     this.#unstored.effects.push(...effects);
@@ -154,17 +162,20 @@ export class Runtime implements Room {
     }
     this.#cannotStore = false;
     this.#unstored = { events: [], effects: [] };
-    for (const event of events) this.#publish(event);
+    for (const event of events) this.#audience.publish(event);
     for (const effect of effects) this.#performer.perform(effect);
   }
 
   #setAlarm(): void {
     clearTimeout(this.#alarm);
+    const due = nextDeadline(this.#state);
+    if (due === undefined && !this.#cannotStore) return;
+    const latest = this.#cannotStore ? RETRY_MS : LONGEST_ALARM_MS;
     const wait = Math.min(
-      (nextDeadline(this.#state) ?? Number.POSITIVE_INFINITY) - Date.now(),
-      this.#cannotStore ? STORE_RETRY_MS : Number.POSITIVE_INFINITY,
+      Math.max((due ?? Number.POSITIVE_INFINITY) - Date.now(), this.#faulted ? RETRY_MS : 0),
+      latest,
     );
-    if (Number.isFinite(wait)) this.#alarm = setTimeout(() => this.#submit({ type: "tick" }), Math.max(0, wait));
+    this.#alarm = setTimeout(() => this.#submit({ type: "tick" }), wait);
   }
 
   #beat(): void {
@@ -175,11 +186,7 @@ export class Runtime implements Room {
   #show(event: LiveEvent): void {
     const shown = redact(event, this.#ports.keys);
     evolveLive(this.#live, shown);
-    this.#publish(shown);
-  }
-
-  #publish(event: RoomEvent): void {
-    for (const listener of this.#listeners) listener(event);
+    this.#audience.publish(shown);
   }
 
   #until(isOver: () => boolean): Promise<void> {

@@ -1,3 +1,4 @@
+import { messageOf, UserError } from "../protocol/errors.ts";
 import type { JournalEvent } from "../protocol/events.ts";
 import { evolveAgent } from "./evolve-agent.ts";
 import { evolveCall } from "./evolve-call.ts";
@@ -20,6 +21,17 @@ export function evolve(state: RoomState, event: JournalEvent): void {
 
 export function replay(events: Iterable<JournalEvent>): RoomState {
   const state = newRoomState();
-  for (const event of events) evolve(state, event);
+  let number = 0;
+  for (const event of events) {
+    number++;
+    try {
+      evolve(state, event);
+    } catch (cause) {
+      throw new UserError(
+        `The room's journal does not add up at event ${number} (${event?.type}): ${messageOf(cause)}. The file is untouched: restore a backup, or use another room.`,
+        { cause },
+      );
+    }
+  }
   return state;
 }

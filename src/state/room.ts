@@ -25,7 +25,7 @@ export interface Preview {
 /** An open room, as every surface sees it: commands in, events out. */
 export interface Room {
   readonly name: string;
-  /** What happened as it opened, before anyone could subscribe: recovery, and news of unfinished work. */
+  /** What happened before anyone had subscribed: recovery, and news of unfinished work. */
   readonly greeting: readonly RoomEvent[];
   send(command: Command): void;
   /** Returns the function that ends the subscription. A journal event arrives only once it is on disk. */

@@ -1,7 +1,7 @@
 import { nextDeadline, reduce } from "../../src/core/index.ts";
 import type { Input } from "../../src/core/io.ts";
 import type { Output } from "../../src/core/transition.ts";
-import type { Command } from "../../src/protocol/commands.ts";
+import type { Command, CommandOf } from "../../src/protocol/commands.ts";
 import type { JournalEvent } from "../../src/protocol/events.ts";
 import type { ModelFailure, ModelRequest } from "../../src/protocol/model.ts";
 import type { Settings } from "../../src/protocol/settings.ts";
@@ -66,6 +66,7 @@ export class CoreRoom {
 
   feed(input: Input) {
     const output = reduce(this.state, input, { at: this.now, live: this.live, read: () => this.#reading as Verdict });
+    if (output.faults.length > 0) throw output.faults[0];
     this.journal.push(...output.events);
     for (const event of output.events) evolveLive(this.live, event);
     this.watch?.(input, output);
@@ -110,7 +111,7 @@ export class CoreRoom {
   }
 
   /** Says a remark that offline triage reads as `reading`. Returns its id. */
-  say(text: string, reading: Verdict, extra: { now?: boolean } = {}) {
+  say(text: string, reading: Verdict, extra: Partial<CommandOf<"say">> = {}) {
     const id = `r${this.state.remarks.size + 1}`;
     this.#reading = reading;
     this.send({ type: "say", id, text, ...extra });

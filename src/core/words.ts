@@ -34,7 +34,12 @@ const en = {
   pausedInDoubt: 'I could not tell whether you meant stop, so work is paused. Say "continue" or "stop".',
   stillHeld: 'Kept for later. Work stays held until you say "continue" or give a new order.',
   nothingRunning: "Nothing is running.",
+  onlyJobs: "No turn is running. Background jobs go on: /stop session ends them.",
+  ended: "Ended it.",
+  goesOn: 'All right. The work goes on: say "stop" to end it.',
+  staysHeld: 'All right. Work stays held until you say "continue".',
   stillWorking: "Still at it.",
+  needsApproval: (step: string, title: string): string => `It waits for approval: ${title}. /allow ${step} gives it.`,
   continuing: "Going on.",
   nothingToContinue: "There is nothing to continue.",
   nothingToBackground: "No running command can move to the background.",
@@ -81,7 +86,8 @@ const en = {
   compacted: (name: string): string => `${name}'s history was compacted.`,
   interrupted: (name: string, task: string, unread: number): string =>
     `${name} has unfinished work: ${task}${unread > 0 ? ` (${unread} unread)` : ""}. Nothing was rerun. Say "continue" to take it up.`,
-  worktree: (name: string, path: string): string => `${name} works in a worktree of its own: ${path}`,
+  worktree: (name: string, path: string): string =>
+    `${name} works in a worktree of its own, without the files that git ignores (node_modules, .env): ${path}`,
   toMerge: (name: string, summary: string, command: string): string =>
     `${name}'s changes:\n${summary}\nTo merge them: ${command}`,
   notCollected: (name: string, path: string, reason: string): string =>
@@ -120,7 +126,12 @@ const zh: Words = {
   pausedInDoubt: "拿不准你是不是要停，先暂停了。请说“继续”或“停”。",
   stillHeld: "先记下了。等你说“继续”或给新指令再动。",
   nothingRunning: "现在没有在跑的活。",
+  onlyJobs: "现在没有在跑的任务。后台任务还在跑，用 /stop session 可以结束它们。",
+  ended: "已结束它。",
+  goesOn: "好的。活还在继续，要停就说“停”。",
+  staysHeld: "好的。活还停着，说“继续”就恢复。",
   stillWorking: "还在做。",
+  needsApproval: (step, title) => `它在等批准：${title}。用 /allow ${step} 批准。`,
   continuing: "继续。",
   nothingToContinue: "没有可以继续的活。",
   nothingToBackground: "没有可以转到后台的命令。",
@@ -165,7 +176,8 @@ const zh: Words = {
   compacted: (name) => `${name} 的历史已压缩。`,
   interrupted: (name, task, unread) =>
     `${name} 有没做完的活：${task}${unread > 0 ? `（${unread} 条未读）` : ""}。没有重跑任何命令，说“继续”可以接着做。`,
-  worktree: (name, path) => `${name} 在自己的 worktree 里干活：${path}`,
+  worktree: (name, path) =>
+    `${name} 在自己的 worktree 里干活，里面没有 git 忽略的文件（如 node_modules、.env）：${path}`,
   toMerge: (name, summary, command) => `${name} 的改动：\n${summary}\n合并方法：${command}`,
   notCollected: (name, path, reason) => `${name} 的改动在 ${path}，但没能提交：${reason}`,
 };

@@ -19,7 +19,7 @@ export const commandSchema = z.discriminatedUnion("type", [
     id: z.optional(id),
     text: z.string(),
     /** The parts of `text` that were pasted. Triage does not take them for the user's own words. */
-    pasted: z.optional(z.array(z.string().check(z.minLength(1)))),
+    pasted: z.optional(z.array(z.string().check(z.minLength(1))).check(z.maxLength(LIMITS.pastes))),
     images: z.optional(z.array(image)),
     as: z.optional(act),
     now: flag,

@@ -26,6 +26,8 @@ export interface Scene {
 /** What the room made of a remark as it was said. Unlike the verdict, it is never revised. */
 export interface Hearing {
   context: TriageContext;
+  /** The remark with a mark in place of each paste, if it has any. */
+  ownWords?: string;
   /** The user asked that it wait for nothing. */
   now?: boolean;
   /** The earlier remark that it finishes or corrects. */

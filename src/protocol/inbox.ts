@@ -34,6 +34,8 @@ export interface Entry {
   answers?: boolean;
   /** It takes up the unfinished task again. */
   resumes?: boolean;
+  /** It was still unread when the user stopped the work. */
+  beforeStop?: boolean;
   amends?: RemarkId;
   /** What the user and reception said just before, when the remark leans on it. */
   exchanges?: Exchange[];

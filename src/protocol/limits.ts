@@ -5,6 +5,7 @@ export const LIMITS = {
   idCharacters: 200,
   /** One line of `posy rpc`: room for the longest remark with every character escaped. */
   lineBytes: 32 * 1024 * 1024,
+  pastes: 1000,
   images: 4,
   /** 5 MB as base64, which is the most that every provider takes. */
   imageBytes: 3.75 * 1024 * 1024,

@@ -13,6 +13,8 @@ export const evolveAgent = {
   assigned(state, { executor: name, agent, record }): void {
     const executor = executorNamed(state, name);
     executor.agent = agent === undefined ? undefined : { name: agent, handed: [], maybeSeen: [] };
+    executor.compaction = undefined;
+    executor.retry = undefined;
     if (record === undefined) return;
     executor.history = [{ role: "user", text: record }];
     executor.contextTokens = estimateTokens(record);

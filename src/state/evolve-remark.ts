@@ -1,4 +1,6 @@
 import type { RemarkId } from "../protocol/ids.ts";
+import type { Entry } from "../protocol/inbox.ts";
+import { clipMiddle } from "../protocol/text.ts";
 import type { Handlers } from "./evolve.ts";
 import {
   executorNamed,
@@ -14,6 +16,8 @@ import type { RoomState } from "./room-state.ts";
 import { addUsage, estimateTokens, IMAGE_TOKENS } from "./usage.ts";
 
 const REMEMBERED_EXCHANGES = 6;
+/** A prohibition is quoted in every later history, which one with a huge paste would fill for good. */
+const PROHIBITION_CHARACTERS = 8000;
 
 function pullFromInboxes(state: RoomState, id: RemarkId): void {
   for (const executor of unreadHolders(state, id))
@@ -26,7 +30,7 @@ function leavePending(state: RoomState, id: RemarkId): void {
 }
 
 /** Entries are shared with the events that queued them, so a change makes a new one. */
-function reviseEntries(state: RoomState, id: RemarkId, change: { text: string } | { timing: "now" }): void {
+function reviseEntries(state: RoomState, id: RemarkId, change: Partial<Entry>): void {
   for (const executor of unreadHolders(state, id)) {
     executor.inbox = executor.inbox.map((entry) => (isRemark(entry, id) ? { ...entry, ...change } : entry));
   }
@@ -71,7 +75,11 @@ export const evolveRemark = {
     executor.inbox.splice(amended < 0 ? executor.inbox.length : amended + 1, 0, entry);
 
     if (entry.source !== "user") state.counts.notices++;
-    else state.lastOrder = { number: remarkWithId(state, entry.id).number, executor: name };
+    else {
+      // A remark that reaches several executors was meant for the first.
+      const { number } = remarkWithId(state, entry.id);
+      if (number > (state.lastOrder?.number ?? 0)) state.lastOrder = { number, executor: name };
+    }
     if (entry.answers) executor.question = undefined;
   },
 
@@ -81,7 +89,8 @@ export const evolveRemark = {
     const images = read.flatMap((entry) => imagesFor(state, entry));
     for (const entry of read) {
       if (entry.source === "user" || entry.source === "parent") executor.task?.words.push(entry.text);
-      if (entry.forbidding && !executor.prohibitions.includes(entry.text)) executor.prohibitions.push(entry.text);
+      const rule = entry.forbidding && clipMiddle(entry.text, PROHIBITION_CHARACTERS);
+      if (rule && !executor.prohibitions.includes(rule)) executor.prohibitions.push(rule);
       if (entry.source !== "user") continue;
       const remark = remarkWithId(state, entry.id);
       remark.readBy.push(name);
@@ -101,7 +110,9 @@ export const evolveRemark = {
   },
 
   edited(state, { remark, text }): void {
-    remarkWithId(state, remark).text = text;
+    const edited = remarkWithId(state, remark);
+    edited.text = text;
+    edited.hearing &&= { ...edited.hearing, ownWords: undefined };
     reviseEntries(state, remark, { text });
   },
 
@@ -123,7 +134,7 @@ export const evolveRemark = {
   promoted(state, { remark }): void {
     const promoted = remarkWithId(state, remark);
     promoted.hearing &&= { ...promoted.hearing, now: true };
-    reviseEntries(state, remark, { timing: "now" });
+    reviseEntries(state, remark, { timing: "now", beforeStop: undefined });
   },
 
   answering(state, { remark }): void {

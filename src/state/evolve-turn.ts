@@ -36,7 +36,13 @@ export const evolveTurn = {
     if (executor.turn) executor.turn.ending ??= latch.kind;
     if (executor.compaction === "wanted") executor.compaction = undefined;
     executor.retry = undefined;
-    if (latch.kind === "stopped") executor.question = undefined;
+    if (latch.kind !== "stopped") return;
+    executor.question = undefined;
+    executor.inbox = executor.inbox.map((entry) =>
+      entry.source === "user" && entry.timing !== "afterwards" && !entry.forbidding
+        ? { ...entry, beforeStop: true, resumes: undefined }
+        : entry,
+    );
   },
 
   unlatched(state, { executor }): void {

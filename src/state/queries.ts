@@ -21,6 +21,11 @@ export function remarkWithId(state: RoomState, id: RemarkId): Remark {
   return known(state.remarks.get(id), `remark ${id}`);
 }
 
+/** A paste is content: whatever it says, it is no stop, no address and no prohibition. */
+export function ownWordsOf({ hearing, text }: Remark): string {
+  return hearing?.ownWords ?? text;
+}
+
 export function agentOf(state: RoomState, name: ExecutorName): OutsideAgent {
   return known(executorNamed(state, name).agent, `agent behind ${name}`);
 }
@@ -72,6 +77,11 @@ export function isBusy(executor: Executor): boolean {
 /** Its last task was cut short, so "continue" would take it up again. */
 export function isUnfinished(executor: Executor): boolean {
   return executor.task !== undefined && executor.task.outcome !== "done" && !isBusy(executor);
+}
+
+/** It has a task that is not done, or something unread that would start one. */
+export function holdsWork({ task, inbox }: Executor): boolean {
+  return (task !== undefined && task.outcome !== "done") || inbox.some(({ timing }) => timing !== "quiet");
 }
 
 /** The executors that the user has named, without subagents. */

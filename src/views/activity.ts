@@ -3,6 +3,7 @@ import type { ExecutorName, StepId } from "../protocol/ids.ts";
 import {
   awaitsAgent,
   callsOwnedBy,
+  holdsWork,
   isBusy,
   runningCall,
   runTime,
@@ -91,15 +92,13 @@ export function activityOf(snapshot: Snapshot, executor: Executor): Activity {
 }
 
 function phaseOf(executor: Executor, call: Call | undefined, inDoubt: boolean): Phase {
-  const { latch, request, task } = executor;
+  const { latch, request } = executor;
   if (call?.cancelled) return "ending";
   if (executor.errand === "placing") return "preparing";
   if (awaitsAgent(executor)) return "starting";
   if (executor.agent?.prompt?.cancelledAt !== undefined) return "ending";
   if (request?.compacts) return "compacting";
-  const holdsWork =
-    (task !== undefined && task.outcome !== "done") || executor.inbox.some(({ timing }) => timing !== "quiet");
-  if (latch && holdsWork) return latch.kind;
+  if (latch && holdsWork(executor)) return latch.kind;
   if (executor.question) return "question";
   if (!isBusy(executor)) return "idle";
   if (request) return "thinking";

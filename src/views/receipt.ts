@@ -7,7 +7,7 @@ import { VIEW_WORDS, type ViewWords } from "./words.ts";
 export function receiptOf(remark: Remark, language: Language): string {
   const words = VIEW_WORDS[language];
   const { takenFor, holders, readBy } = remark;
-  if (remark.withdrawn) return words.withdrawn;
+  if (remark.withdrawn) return readBy.length > 0 ? `${words.withdrawn} · ${words.hadRead(readBy)}` : words.withdrawn;
   if (!takenFor) return `${words.judging}…`;
 
   const taken = `${[...new Set(takenFor.map((taking) => nameTaking(taking, words)))].join(" + ")}${remark.doubtful ? ` (${words.doubtful})` : ""}`;

@@ -75,9 +75,9 @@ function mustBreakIn({ state }: Transition, executor: Executor, agent: OutsideAg
     if (!entry.forbidding && entry.timing !== "now") return false;
     if (opening?.entries.includes(entry.id)) return false;
     if (entry.forbidding && !agent.abilities?.steer) return true;
-    if (entry.forbidding && running.some(({ traits }) => forbidsDeed(entry.text, traits?.deeds))) return true;
-    if (entry.timing !== "now") return false;
     const remark = entry.source === "user" ? remarkWithId(state, entry.id) : undefined;
+    if (remark && entry.forbidding && running.some(({ traits }) => forbidsDeed(remark, traits?.deeds))) return true;
+    if (entry.timing !== "now") return false;
     const isOnItsWay =
       isHanded(executor, entry.id) && (remark?.way === "step-cancelled" || remark?.way === "backgrounded");
     // A void call is `tendCall`'s to end, which minds the guard.

@@ -1,9 +1,10 @@
 import type { Way } from "../../protocol/agent.ts";
 import type { Entry } from "../../protocol/inbox.ts";
-import { agentOf, imagesFor, isHanded, remarkWithId } from "../../state/queries.ts";
+import { agentOf, imagesFor, remarkWithId } from "../../state/queries.ts";
 import type { Call, Executor, OutsideAgent } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
 import { dueEntries } from "../turn/inbox.ts";
+import { IN_A_WORKTREE } from "../turn/prompt.ts";
 import { recordOfWork, wordEntries } from "./wording.ts";
 
 /** Ending one call is of use only if the reason can reach the agent in the same turn. */
@@ -14,13 +15,15 @@ export function canCancelStep({ abilities }: OutsideAgent): boolean {
 export function prompt(tx: Transition, executor: Executor, entries: Entry[], cutShort: boolean): void {
   const agent = agentOf(tx.state, executor.name);
   const text = wordEntries(entries, agent.maybeSeen, cutShort);
-  hand(tx, executor, entries, text, false, agent.briefed ? undefined : recordOfWork(executor));
+  const briefing = agent.briefed ? [] : [executor.worktree && IN_A_WORKTREE, recordOfWork(executor)];
+  hand(tx, executor, entries, text, false, briefing.filter(Boolean).join("\n\n") || undefined);
 }
 
 /** Hands over what is due, in the middle of a turn. Where the agent cannot take it, it waits. */
 export function steer(tx: Transition, executor: Executor): void {
   const agent = agentOf(tx.state, executor.name);
-  const fresh = dueEntries(executor, tx.state.settings.delivery).filter(({ id }) => !isHanded(executor, id));
+  const handed = new Set(agent.handed.flatMap(({ entries }) => entries));
+  const fresh = dueEntries(executor, tx.state.settings.delivery).filter(({ id }) => !handed.has(id));
   if (fresh.every(({ timing }) => timing === "quiet")) return;
   noteWay(tx, fresh, agent.abilities?.steer ? "steered" : "waits");
   if (agent.abilities?.steer) hand(tx, executor, fresh, wordEntries(fresh, agent.maybeSeen, false), true);

@@ -3,7 +3,7 @@ import type { Entry } from "../../protocol/inbox.ts";
 import { clipMiddle, neutralise } from "../../protocol/text.ts";
 import { recordOf } from "../../state/record.ts";
 import type { Executor } from "../../state/room-state.ts";
-import { sideChat, wrapEntries } from "../turn/reminder.ts";
+import { asTheyStand, BEFORE_STOP, sideChat, wrapEntries } from "../turn/reminder.ts";
 
 const RECORD_CHARACTERS = 24_000;
 const TOOL_CHARACTERS = 400;
@@ -15,7 +15,8 @@ const MAYBE_SEEN = "(You may have been sent this already. Do not act on it twice
 
 /** Another agent knows nothing of reminders, so the user's words go to it bare, as if typed there. */
 export function wordEntries(entries: Entry[], maybeSeen: EntryId[], cutShort: boolean): string {
-  const parts = entries.flatMap((entry) => [
+  const parts = asTheyStand(entries).flatMap((entry) => [
+    ...(entry.beforeStop ? [BEFORE_STOP] : []),
     ...(maybeSeen.includes(entry.id) ? [MAYBE_SEEN] : []),
     entry.source === "user" ? `${sideChat(entry)}${entry.text}` : wrapEntries([entry], false),
   ]);

@@ -5,6 +5,10 @@ export function kills({ kind }: Act): boolean {
   return kind === "stop" || kind === "redirect";
 }
 
+export function stops({ kind }: Act): boolean {
+  return kind === "stop";
+}
+
 /** It stays at reception. */
 export function asks({ kind }: Act): boolean {
   return kind === "question" || kind === "status";

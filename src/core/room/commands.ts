@@ -97,5 +97,5 @@ function compact(tx: Transition, executor: Executor): Outcome {
   if (executor.agent) return refused(tx.words.ownHistory(executor.agent.name));
   if (executor.history.length === 0) return refused(tx.words.nothingToCompact);
   tx.emit({ type: "compaction-wanted", executor: executor.name, cause: "asked" });
-  return done();
+  return done(executor.latch?.kind === "paused" ? tx.words.stillHeld : undefined);
 }

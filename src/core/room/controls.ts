@@ -1,9 +1,20 @@
 import type { ExecutorName } from "../../protocol/ids.ts";
 import { headline } from "../../protocol/text.ts";
-import { familyOf, isBusy, isHanded, isUnfinished, remarkWithId, unreadHolders } from "../../state/queries.ts";
+import {
+  awaitedApprovals,
+  familyOf,
+  holdsWork,
+  isBusy,
+  isHanded,
+  isUnfinished,
+  remarkWithId,
+  titleOf,
+  unreadHolders,
+} from "../../state/queries.ts";
 import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { queueNotice } from "../turn/inbox.ts";
+import { exchangesFor } from "./exchanges.ts";
 import { giveOrders } from "./orders.ts";
 import { noSuchExecutor, stop } from "./stop.ts";
 
@@ -34,39 +45,42 @@ export function resume(tx: Transition, target?: ExecutorName, remark?: Remark): 
   const waking = latched.filter(
     (executor) => isBusy(executor) || isUnfinished(executor) || executor.inbox.some(({ timing }) => timing !== "quiet"),
   );
-  const readers = waking.filter((executor) => isUnfinished(executor) || holdsDoubt(state, executor));
+  // The one in focus is told first, and so stays in focus.
+  const readers = waking
+    .filter((executor) => isUnfinished(executor) || holdsDoubt(state, executor))
+    .sort((a, b) => Number(b.name === remark?.scene.focus) - Number(a.name === remark?.scene.focus));
   for (const executor of latched) openLatch(tx, executor);
-  for (const executor of readers) {
-    const entry = { timing: "boundary", resumes: true } as const;
-    if (remark?.verdict)
-      tx.emit({
-        type: "queued",
-        executor: executor.name,
-        entry: { id: remark.id, source: "user", text: remark.text, ...entry },
-      });
-    else
-      queueNotice(tx, executor, {
-        source: "room",
-        text: "The user wants you to take up the unfinished task.",
-        ...entry,
-      });
-  }
+  const how = { timing: "boundary", resumes: true } as const;
+  if (remark?.verdict)
+    giveOrders(
+      tx,
+      remark,
+      readers.map((executor) => ({ executor, ...how })),
+    );
+  else
+    for (const executor of readers)
+      queueNotice(tx, executor, { source: "room", text: "The user wants you to take up the unfinished task.", ...how });
   if (waking.length > 0)
     return answer(
       done(words.continuing),
       readers.map(({ name }) => name),
     );
+  const waiting = awaitedApprovals(state).find((call) => target === undefined || call.executor === target);
+  if (waiting) return answer(done(words.needsApproval(waiting.id, headline(titleOf(waiting), 80))));
   if (executors.some(isBusy)) return answer(done(words.stillWorking));
 
-  // Nothing was cut short, so the word is an ordinary order to whoever worked last.
+  // Nothing was cut short, so the word is an ordinary order to whoever worked last, or takes up what reception said.
   const last = state.executors.get(target ?? remark?.scene.focus ?? "");
-  if (!remark?.verdict || !last?.task) return answer(refused(words.nothingToContinue));
+  if (!remark?.verdict || !last || !(last.task || exchangesFor(state, remark)))
+    return answer(refused(words.nothingToContinue));
   return answer(done(), [...giveOrders(tx, remark, [{ executor: last, timing: "boundary" }]).keys()]);
 }
 
-/** It has yet to read what may have been a stop, and so must also read that the user wants it to go on. */
+/** It has yet to read what may have been a stop, or was said before one, and so must also read that it is to go on. */
 function holdsDoubt(state: RoomState, { inbox }: Executor): boolean {
-  return inbox.some(({ source, id }) => source === "user" && remarkWithId(state, id).doubtful);
+  return inbox.some(
+    ({ source, id, beforeStop }) => beforeStop || (source === "user" && remarkWithId(state, id).doubtful),
+  );
 }
 
 /** Takes back the user's last remark, as far as that can still be done. Returns who is to read the words. */
@@ -88,7 +102,7 @@ export function neverMind(tx: Transition, remark: Remark): ExecutorName[] {
     readers.filter(({ task }) => (task?.words[0] === last?.text) === started),
   );
   for (const { name } of starters ?? []) stop(tx, { scope: "turn", target: name, remark });
-  if (!waiting && readers.length === 0) tx.reply(remark.id, words.noted);
+  if (!waiting && readers.length === 0) tx.reply(remark.id, nothingTakenBack(tx, last));
   return [
     ...giveOrders(
       tx,
@@ -96,4 +110,12 @@ export function neverMind(tx: Transition, remark: Remark): ExecutorName[] {
       (others ?? []).map((executor) => ({ executor, timing: "now" })),
     ).keys(),
   ];
+}
+
+/** The words may have meant "give up" or "go on", so the reply says how things stand. */
+function nothingTakenBack({ state, words }: Transition, last?: Remark): string {
+  const executors = [...state.executors.values()];
+  if (executors.some((executor) => isBusy(executor) && !executor.latch)) return words.goesOn;
+  if (executors.some((executor) => executor.latch && holdsWork(executor))) return words.staysHeld;
+  return last?.readBy.length ? words.alreadyRead : words.noted;
 }

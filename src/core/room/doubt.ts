@@ -1,10 +1,10 @@
 import type { RemarkId } from "../../protocol/ids.ts";
 import type { Verdict } from "../../protocol/verdict.ts";
-import { familyOf, remarkWithId } from "../../state/queries.ts";
+import { familyOf, ownWordsOf, remarkWithId } from "../../state/queries.ts";
 import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
-import { asks, kills } from "./acts.ts";
-import { addressedTo } from "./hear.ts";
+import { asks, kills, stops } from "./acts.ts";
+import { addressedTo } from "./judge.ts";
 import { addressOf } from "./names.ts";
 import { route } from "./route.ts";
 
@@ -15,7 +15,7 @@ export const DOUBT_MS = 5000;
 export function onVerdict(tx: Transition, id: RemarkId, verdict?: Verdict): void {
   const remark = remarkWithId(tx.state, id);
   if (remark.doubtUntil === undefined || !remark.verdict) return;
-  const address = addressOf(tx.state, remark.text);
+  const address = addressOf(tx.state, ownWordsOf(remark));
   const acts = verdict?.acts.map((act) => (address ? addressedTo(address.name, act) : act));
   tx.emit({
     type: "triaged",
@@ -39,7 +39,7 @@ export function applyVerdicts(tx: Transition): void {
 /** A stop must. So may a remark that reaches no executor, or takes one back, because its order changes nothing. */
 function jumpsAhead({ verdict }: Remark): boolean {
   if (!verdict?.sure) return false;
-  return verdict.cue === "never-mind" || verdict.acts.some(({ kind }) => kind === "stop") || verdict.acts.every(asks);
+  return verdict.cue === "never-mind" || verdict.acts.some(stops) || verdict.acts.every(asks);
 }
 
 /** A verdict that is yet to be applied leans to ending this executor's step, so its command is frozen meanwhile. */

@@ -14,6 +14,7 @@ export function exchangesFor(state: RoomState, remark: Remark): Exchange[] | und
     .slice(-MOST_EXCHANGES);
   const start = remark.text.slice(0, 500);
   const leans =
+    remark.verdict?.cue === "continue" ||
     POINTS_BACK.test(start) ||
     start.match(CODE_WORD)?.some((word) => recent.some(({ answer }) => answer.includes(word)));
   return recent.length > 0 && leans ? recent.map(({ number, ...exchange }) => exchange) : undefined;

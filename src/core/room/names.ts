@@ -2,7 +2,10 @@ import type { ExecutorName } from "../../protocol/ids.ts";
 import type { RoomState } from "../../state/room-state.ts";
 
 const NAME_CHARACTERS = 32;
-const LEADING_NAME = /^\s*@([\p{L}\p{N}][\p{L}\p{N}_-]{0,31})(?:[ \t\u3000,，:：]+|$)/u;
+const LEADING_WORD = /^\s*[@＠]([\p{L}\p{N}][\p{L}\p{N}_-]*)([\s,，:：]*)/u;
+/** Chinese needs no space after a name. */
+const HAN = /^\p{Script=Han}/u;
+const RUNS_INTO_HAN = /^[\w-]+\p{Script=Han}/u;
 /** Code that people quote at the start of a remark. Capitalised words, such as `@Override`, are code as well. */
 const AT_WORDS = new Set(
   "media import use apply layer keyframes font-face supports container tailwind mixin include param returns throws type deprecated property dataclass staticmethod classmethod override cache ts-ignore ts-expect-error ts-nocheck click input change latest src test tests docs lib".split(
@@ -18,7 +21,7 @@ export interface Address {
 
 /** `@` can address it. */
 export function isName(name: string): boolean {
-  return LEADING_NAME.exec(`@${name}`)?.[1] === name;
+  return name.length <= NAME_CHARACTERS && LEADING_WORD.exec(`@${name}`)?.[1] === name;
 }
 
 export function findExecutor(state: RoomState, name: string): ExecutorName | undefined {
@@ -28,18 +31,20 @@ export function findExecutor(state: RoomState, name: string): ExecutorName | und
 
 /** Reads a leading `@name`, which need not be an executor yet. Paths and packages such as `@types/node` are none. */
 export function addressOf(state: RoomState, text: string): Address | undefined {
-  const [whole, name] = LEADING_NAME.exec(text) ?? [];
-  const known = name === undefined ? undefined : findExecutor(state, name);
-  if (whole && known) return { name: known, rest: text.slice(whole.length) };
+  const [whole, word, gap = ""] = LEADING_WORD.exec(text) ?? [];
+  if (!whole || !word) return undefined;
+  const rest = text.slice(whole.length);
+  const known = gap || rest === "" ? findExecutor(state, word) : undefined;
+  if (known) return { name: known, rest };
 
-  // Chinese needs no space after a name.
   const joined = [...state.executors.keys()].find(
-    (other) => text.startsWith(`@${other}`) && /^\p{Script=Han}/u.test(text.slice(other.length + 1)),
+    (name) => word.slice(0, name.length).toLowerCase() === name.toLowerCase() && HAN.test(word.slice(name.length)),
   );
-  if (joined) return { name: joined, rest: text.slice(joined.length + 1) };
+  if (joined) return { name: joined, rest: `${word.slice(joined.length)}${gap}${rest}` };
 
-  if (!whole || !name || whole.length === text.length || /^[A-Z]/.test(name) || AT_WORDS.has(name)) return undefined;
-  return { name, rest: text.slice(whole.length) };
+  // A word on a line of its own is a decorator.
+  const isCode = /^[A-Z]/.test(word) || AT_WORDS.has(word) || RUNS_INTO_HAN.test(word) || /^[\r\n]/.test(gap);
+  return gap && rest && isName(word) && !isCode ? { name: word, rest } : undefined;
 }
 
 /** A name that `@` can address and that no executor has, as near as may be to the one wished for. */

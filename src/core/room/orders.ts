@@ -4,11 +4,11 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { Act } from "../../protocol/verdict.ts";
 import {
   executorNamed,
-  familyOf,
+  holdsWork,
   isBusy,
   isRemark,
+  ownWordsOf,
   remarkWithId,
-  runningCall,
   topExecutors,
 } from "../../state/queries.ts";
 import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
@@ -19,10 +19,10 @@ import { closeLatch } from "../turn/turn-end.ts";
 import { openLatch } from "./controls.ts";
 import { exchangesFor } from "./exchanges.ts";
 import { addressOf, freeName } from "./names.ts";
-import { forbidsDeed } from "./prohibition.ts";
+import { prohibitionsFor } from "./prohibition.ts";
 
 /** How one act has a remark reach one executor. The words themselves are always the user's own. */
-export interface Order extends Pick<Entry, "timing" | "cancels" | "unguarded" | "forbidding" | "amends"> {
+export interface Order extends Pick<Entry, "timing" | "cancels" | "unguarded" | "forbidding" | "amends" | "resumes"> {
   executor: Executor;
   opensLatch?: boolean;
 }
@@ -41,8 +41,10 @@ export function ordersFor(
 
   const executor = recipientOf(tx, remark, act, parallel);
   if (act.kind === "redirect") {
-    // With several at work and none picked out, ending a step would be a guess.
-    const certain = sure && (act.target !== undefined || topExecutors(state).filter(isBusy).length <= 1);
+    // With several at work and none picked out, or with the one picked out gone, ending a step would be a guess.
+    const certain =
+      sure &&
+      (act.target === undefined ? topExecutors(state).filter(isBusy).length <= 1 : act.target === executor.name);
     return [
       {
         executor,
@@ -52,21 +54,16 @@ export function ordersFor(
       },
     ];
   }
-  if (act.forbidding)
-    return prohibitionsFor(
-      state,
-      remark,
-      act.target === undefined ? [executor, ...topExecutors(state).filter(isBusy)] : [executor],
-      mayOpen && sure,
-    );
+  if (act.forbidding) return prohibitionsFor(state, remark, executor, act.target === undefined, mayOpen && sure);
 
-  const hasWork = isBusy(executor) || (executor.latch ? act.afterwards : hasReasonToWork(executor));
+  const hasQueue = hasReasonToWork(executor) || executor.inbox.some(({ timing }) => timing === "afterwards");
+  const hasWork = isBusy(executor) || (executor.latch ? act.afterwards : hasQueue);
   const waits = (act.kind === "delegate" || act.afterwards) && hasWork;
   return [
     {
       executor,
       timing: waits ? "afterwards" : "boundary",
-      opensLatch: mayOpen && !(act.afterwards && hasOpenWork(executor)),
+      opensLatch: mayOpen && !(act.afterwards && holdsWork(executor)),
     },
   ];
 }
@@ -75,12 +72,14 @@ export function ordersFor(
 export function giveOrders(tx: Transition, remark: Remark, orders: Order[]): Map<ExecutorName, Entry> {
   const exchanges = orders.length > 0 ? exchangesFor(tx.state, remark) : undefined;
   const entries = new Map<ExecutorName, Entry>();
+  let isHeld = false;
   for (const executor of new Set(orders.map((order) => order.executor))) {
     // An overruled remark is routed again, but nobody reads it twice.
     if (remark.readBy.includes(executor.name)) continue;
     const own = orders.filter((order) => order.executor === executor);
     const soonest = SOONEST_FIRST.find((timing) => own.some((order) => order.timing === timing)) ?? "boundary";
     const timing = remark.hearing?.now && isBusy(executor) ? "now" : soonest;
+    const resumes = own.find((order) => order.resumes)?.resumes;
     const entry: Entry = {
       id: remark.id,
       source: "user",
@@ -90,25 +89,24 @@ export function giveOrders(tx: Transition, remark: Remark, orders: Order[]): Map
       unguarded: own.find((order) => order.unguarded)?.unguarded,
       forbidding: own.find((order) => order.forbidding)?.forbidding,
       amends: own.find((order) => order.amends)?.amends,
+      resumes,
       answers:
-        (timing !== "afterwards" && executor.question && remark.number >= executor.question.answerFrom) || undefined,
+        (timing !== "afterwards" && !resumes && executor.question && remark.number >= executor.question.answerFrom) ||
+        undefined,
       exchanges,
     };
     entries.set(executor.name, entry);
     tx.emit({ type: "queued", executor: executor.name, entry });
     if (own.some((order) => order.opensLatch)) openLatch(tx, executor, remark.number);
-    else if (executor.latch && !remark.verdict?.acts.some(({ kind }) => kind === "stop"))
-      tx.reply(remark.id, tx.words.stillHeld);
+    else isHeld ||= executor.latch !== undefined;
   }
+  if (isHeld && !remark.verdict?.acts.some(({ kind, scope }) => kind === "stop" && scope !== "step"))
+    tx.reply(remark.id, tx.words.stillHeld);
   return entries;
 }
 
 export function stepHeard({ scene }: Remark, { name }: Executor): string | undefined {
   return scene.steps.find(({ executor }) => executor === name)?.step;
-}
-
-function hasOpenWork(executor: Executor): boolean {
-  return executor.task !== undefined && executor.task.outcome !== "done";
 }
 
 function recipientOf(tx: Transition, remark: Remark, act: Act, parallel: boolean): Executor {
@@ -120,7 +118,7 @@ function recipientOf(tx: Transition, remark: Remark, act: Act, parallel: boolean
   }
   // Only the user's own `@name` adds an executor. Any other unknown name was a subagent that has since ended.
   const isNew =
-    act.target === addressOf(state, remark.text)?.name &&
+    act.target === addressOf(state, ownWordsOf(remark))?.name &&
     !remark.scene.steps.some(({ executor }) => executor === act.target);
   return state.executors.get(act.target) ?? (isNew ? hire(tx, remark, act.target) : main);
 }
@@ -136,28 +134,6 @@ function hire(tx: Transition, remark: Remark, name: ExecutorName): Executor {
   // A stop that jumped ahead of this remark covers the executor that it adds.
   if (main.latch && main.latch.openFrom > remark.number) closeLatch(tx, executor, main.latch.kind, main.latch.openFrom);
   return executor;
-}
-
-/** A prohibition reaches all who might break it. Where one is breaking it at this moment, it is a redirect. */
-function prohibitionsFor(state: RoomState, remark: Remark, addressees: Executor[], mayOpen: boolean): Order[] {
-  return addressees
-    .flatMap((addressee) => familyOf(state, addressee))
-    .map((executor) => {
-      const call = runningCall(state, executor);
-      if (call?.startedAt !== undefined && forbidsDeed(remark.text, call.traits?.deeds)) {
-        const certain = remark.verdict?.sure === true;
-        return {
-          executor,
-          timing: "now",
-          cancels: call.id,
-          unguarded: true,
-          forbidding: true,
-          opensLatch: mayOpen && certain,
-        };
-      }
-      // Ruling something out is no order to go on.
-      return { executor, timing: "boundary", forbidding: true, opensLatch: !hasOpenWork(executor) };
-    });
 }
 
 /** An amendment follows the remark it amends: into the same place in the same inbox, or into the turn that read it. */

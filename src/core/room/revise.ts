@@ -1,11 +1,14 @@
 import type { CommandOf } from "../../protocol/commands.ts";
+import type { RemarkId } from "../../protocol/ids.ts";
 import { headline } from "../../protocol/text.ts";
-import { isHanded, unreadHolders } from "../../state/queries.ts";
-import type { Remark } from "../../state/room-state.ts";
+import { isHanded, ownWordsOf, unreadHolders } from "../../state/queries.ts";
+import type { Executor, Remark } from "../../state/room-state.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
-import { asks } from "./acts.ts";
+import { asks, stops } from "./acts.ts";
 import { openLatch, resume } from "./controls.ts";
 import { faultInText } from "./hear.ts";
+import { addressOf } from "./names.ts";
+import { noSuchExecutor } from "./stop.ts";
 
 type Revision = CommandOf<"withdraw" | "edit" | "reorder" | "promote" | "overrule">;
 
@@ -24,9 +27,10 @@ export function revise(tx: Transition, command: Revision): Outcome {
   if (command.type !== "promote" && holders.some((holder) => isHanded(holder, remark.id)))
     return refused(words.alreadySent);
 
+  const parts = partsOf(remark, holders);
   switch (command.type) {
     case "withdraw":
-      tx.emit({ type: "withdrawn", remark: remark.id });
+      for (const id of remark.hearing.amends ? [remark.id] : parts) tx.emit({ type: "withdrawn", remark: id });
       return wasRead ? refused(words.partlyWithdrawn(remark.readBy)) : done(words.withdrawn(headline(remark.text, 80)));
     case "edit": {
       const fault = wasRead ? words.alreadyRead : faultInText(tx, command.text);
@@ -39,24 +43,35 @@ export function revise(tx: Transition, command: Revision): Outcome {
         (command.before !== undefined && !holders.some(({ inbox }) => inbox.some(({ id }) => id === command.before)))
       )
         return refused(words.notWaiting);
-      tx.emit({ type: "reordered", remark: remark.id, before: command.before });
+      if (parts.some((id) => id === command.before)) return done(words.noted);
+      for (const [index, id] of [...parts.entries()].reverse())
+        tx.emit({ type: "reordered", remark: id, before: parts[index + 1] ?? command.before });
       return done(words.noted);
     case "promote":
-      tx.emit({ type: "promoted", remark: remark.id });
+      for (const id of parts) tx.emit({ type: "promoted", remark: id });
       for (const executor of holders) openLatch(tx, executor);
       return done(words.noted);
   }
 }
 
+/** The remark with the rest of what is unread of its sentence: the one that it amends, and the amendments. */
+function partsOf({ id, hearing }: Remark, holders: Executor[]): RemarkId[] {
+  const parts = holders
+    .flatMap(({ inbox }) => inbox)
+    .filter((entry) => (entry.amends ?? entry.id) === (hearing?.amends ?? id));
+  return [...new Set([...parts.map((entry) => entry.id), id])];
+}
+
 /** The remark is routed afresh under the user's verdict, and triage learns from it. */
 function overrule(tx: Transition, remark: Remark, { as: act }: CommandOf<"overrule">): Outcome {
   const { state, words } = tx;
-  const wrongStops = remark.verdict?.acts.filter(({ kind }) => kind === "stop") ?? [];
+  if (act.target !== undefined && !state.executors.has(act.target)) return noSuchExecutor(tx, act.target);
   const acts = [
     { target: remark.holders.length === 1 && state.executors.size > 1 ? remark.holders[0] : undefined, ...act },
   ];
+  const text = addressOf(state, ownWordsOf(remark))?.rest ?? ownWordsOf(remark);
   if (remark.hearing)
-    tx.effects.push({ type: "learn", correction: { text: remark.text, context: remark.hearing.context, acts: [act] } });
+    tx.effects.push({ type: "learn", correction: { text, context: remark.hearing.context, acts: [act] } });
   tx.emit({ type: "overruled", remark: remark.id, act });
 
   // Words that have been read cannot be delivered again, though they can still be answered or stop the work.
@@ -64,7 +79,7 @@ function overrule(tx: Transition, remark: Remark, { as: act }: CommandOf<"overru
     tx.emit({ type: "receipt", remark: remark.id, takenFor: [act], holders: remark.readBy });
     return done(words.alreadyRead);
   }
-  if (wrongStops.length > 0 && act.kind !== "stop") {
+  if (remark.verdict?.acts.some(stops) && act.kind !== "stop") {
     for (const { name, latch } of [...state.executors.values()])
       if (latch?.openFrom === remark.number) resume(tx, name);
   }

@@ -45,9 +45,14 @@ export function route(tx: Transition, remark: Remark, verdict: Verdict): void {
   const entries = giveOrders(tx, remark, orders);
 
   const answers = [...entries.values()].some((entry) => entry.answers);
-  receipt(answers ? [{ kind: "answer" }] : verdict.cue === "amends" ? [{ kind: "amendment" }] : verdict.acts, [
-    ...entries.keys(),
-  ]);
+  receipt(
+    answers
+      ? [{ kind: "answer" }]
+      : verdict.cue === "amends" && remark.hearing?.amends
+        ? [{ kind: "amendment" }]
+        : verdict.acts,
+    [...entries.keys()],
+  );
   answer(tx, remark, acts.filter(asks), verdict);
 }
 

@@ -55,6 +55,7 @@ function parse(
 
   switch (name) {
     case "stop": {
+      if (first && state.calls.has(first)) return { type: "stop", scope: "step", target: first };
       const scope = oneOf(STOP_SCOPES, first);
       return {
         type: "stop",

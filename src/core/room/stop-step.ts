@@ -1,5 +1,5 @@
 import type { ExecutorName } from "../../protocol/ids.ts";
-import { executorNamed, isBusy, runningCall, titleOf, topExecutors } from "../../state/queries.ts";
+import { executorNamed, isBusy, ownWordsOf, runningCall, titleOf, topExecutors } from "../../state/queries.ts";
 import type { Call, Remark, RoomState } from "../../state/room-state.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { queueNotice } from "../turn/inbox.ts";
@@ -52,7 +52,8 @@ function pickCall(state: RoomState, remark: Remark, target?: ExecutorName): Call
   const candidates = [...state.calls.values()].filter(
     (call) => (call.isJob || heard(call)) && (target === undefined || call.executor === target),
   );
-  const said = new Set(remark.text.slice(0, 500).toLowerCase().match(WORD));
+  const words = ownWordsOf(remark).slice(0, 500);
+  const said = new Set(words.toLowerCase().match(WORD));
   const mentions = (call: Call): number =>
     new Set(
       `${call.id} ${titleOf(call)}`
@@ -64,7 +65,7 @@ function pickCall(state: RoomState, remark: Remark, target?: ExecutorName): Call
   const most = Math.max(0, ...candidates.map(mentions));
   const likeliest = candidates.filter((call) => mentions(call) === most);
   if (most > 0 && likeliest.length === 1) return likeliest[0];
-  const meansAJob = MEANS_A_JOB.test(remark.text) && likeliest.some(({ isJob }) => isJob);
+  const meansAJob = MEANS_A_JOB.test(words) && likeliest.some(({ isJob }) => isJob);
   const owners = target === undefined ? topExecutors(state).map(({ name }) => name) : [target];
   const left = likeliest.filter((call) => (meansAJob ? call.isJob : heard(call) && owners.includes(call.executor)));
   return left.length === 1 ? left[0] : undefined;

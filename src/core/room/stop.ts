@@ -22,13 +22,14 @@ export function stop(tx: Transition, { scope, target, remark, doubtful }: Stop):
 
   const addressees = named ? [named] : topExecutors(state);
   const executors = scope === "turn" ? addressees : addressees.flatMap((executor) => familyOf(state, executor));
-  const calls = executors
-    .flatMap((executor) => callsOwnedBy(state, executor))
-    .filter((call) => scope === "session" || !call.isJob || (scope === "turn" && call.remark !== undefined));
+  const owned = executors.flatMap((executor) => callsOwnedBy(state, executor));
+  const calls = owned.filter(
+    (call) => scope === "session" || !call.isJob || (scope === "turn" && call.remark !== undefined),
+  );
   const atWork = calls.length > 0 || state.pending.some((id) => id !== remark?.id) || executors.some(hasWork);
 
   for (const executor of executors) closeLatch(tx, executor, scope === "pause" ? "paused" : "stopped", remark?.number);
-  if (!atWork) return done(dropAnswers(tx) ? undefined : words.nothingRunning);
+  if (!atWork) return done(dropAnswers(tx) ? undefined : owned.length > 0 ? words.onlyJobs : words.nothingRunning);
   for (const { name, agent, call } of scope === "pause" ? executors : []) {
     if (call && agent && !agent.abilities?.freeze)
       tx.emit({ type: "announced", about: "news", executor: name, text: words.cannotFreeze(name) });
@@ -67,7 +68,8 @@ export function confirmStops(tx: Transition): void {
   const { stops, calls, executors } = tx.state;
   if (stops.length > 0 && [...executors.values()].some(({ agent, turn }) => agent?.prompt && turn?.ending)) return;
   for (let next = stops[0]; next?.steps.every((step) => !calls.has(step)); next = stops[0]) {
-    const text = tx.words.stopped[next.scope];
+    const goesOn = [...executors.values()].some((executor) => isBusy(executor) && !executor.latch);
+    const text = next.scope === "step" && !goesOn ? tx.words.ended : tx.words.stopped[next.scope];
     tx.emit({ type: "stopped" });
     if (next.remark === undefined) tx.emit({ type: "announced", about: "news", text });
     else tx.reply(next.remark, text);

@@ -5,7 +5,7 @@ import type { Transition } from "../transition.ts";
 import { isFull, startCompaction } from "./compaction.ts";
 import { dueEntries, hasReasonToWork, hasUrgent, openingEntries } from "./inbox.ts";
 import { systemPrompt } from "./prompt.ts";
-import { wrapEntries } from "./reminder.ts";
+import { asTheyStand, wrapEntries } from "./reminder.ts";
 import { dropRequest, startRequest } from "./request.ts";
 import { openCall } from "./round.ts";
 import { endTurn, isSpent, retire } from "./turn-end.ts";
@@ -38,7 +38,10 @@ export function advance(tx: Transition, executor: Executor): void {
 function crossBoundary(tx: Transition, executor: Executor, turn: Turn): void {
   if (turn.answered && !hasReasonToWork(executor)) {
     if (tx.state.pending.length === 0) endTurn(tx, executor, "done");
-  } else if (!wantCompaction(tx, executor)) ask(tx, executor, dueEntries(executor, tx.state.settings.delivery), false);
+  } else if (!wantCompaction(tx, executor)) {
+    const entries = dueEntries(executor, tx.state.settings.delivery);
+    ask(tx, executor, entries, wrapEntries(entries, false));
+  }
 }
 
 function startTurn(tx: Transition, executor: Executor): void {
@@ -47,12 +50,14 @@ function startTurn(tx: Transition, executor: Executor): void {
 
   const system = systemPrompt(tx.state, executor);
   if (system !== executor.system) tx.emit({ type: "briefed", executor: executor.name, system });
+  const text = wrapEntries(entries, true, executor.task?.outcome === "stopped");
   beginTurn(tx, executor, entries);
-  ask(tx, executor, entries, true);
+  ask(tx, executor, entries, text);
 }
 
 export function beginTurn(tx: Transition, executor: Executor, entries: Entry[]): void {
-  const order = entries.find(({ source }) => source === "user" || source === "parent") ?? entries[0];
+  const orders = asTheyStand(entries).filter(({ source }) => source === "user" || source === "parent");
+  const order = orders.find(({ beforeStop }) => !beforeStop) ?? orders[0] ?? entries[0];
   const resumes = order?.source === "job" || entries.some((entry) => entry.resumes || entry.answers);
   const task = (resumes && executor.task?.title) || headline(order?.text ?? "", TASK_TITLE_CHARACTERS);
   tx.emit({ type: "turn-started", executor: executor.name, turn: `t${tx.state.counts.turns + 1}`, task, resumes });
@@ -64,14 +69,8 @@ function wantCompaction(tx: Transition, executor: Executor): boolean {
   return full;
 }
 
-function ask(tx: Transition, executor: Executor, entries: Entry[], opensTurn: boolean): void {
-  if (entries.length > 0) {
-    tx.emit({
-      type: "delivered",
-      executor: executor.name,
-      entries: entries.map(({ id }) => id),
-      text: wrapEntries(entries, opensTurn),
-    });
-  }
+function ask(tx: Transition, executor: Executor, entries: Entry[], text: string): void {
+  if (entries.length > 0)
+    tx.emit({ type: "delivered", executor: executor.name, entries: entries.map(({ id }) => id), text });
   startRequest(tx, executor);
 }

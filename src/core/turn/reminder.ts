@@ -2,16 +2,29 @@ import type { Entry } from "../../protocol/inbox.ts";
 import { clipMiddle, neutralise, reminder } from "../../protocol/text.ts";
 
 const EXCHANGE_CHARACTERS = 6000;
+const LAST_WAS_STOPPED =
+  "The user stopped your last task before it was done. Take it up again only as far as their latest message calls for that.";
+export const BEFORE_STOP = "The user said this before they stopped the work, so it may no longer be wanted:";
 
 /** The message that carries entries to a model. It is journalled as sent, so its bytes never change. */
-export function wrapEntries(entries: Entry[], opensTurn: boolean): string {
-  return entries
-    .map((entry, index) => (opensTurn && index === 0 && isPlainOrder(entry) ? entry.text : wrap(entry, opensTurn)))
-    .join("\n\n");
+export function wrapEntries(entries: Entry[], opensTurn: boolean, lastWasStopped = false): string {
+  const parts = asTheyStand(entries).map((entry, index) =>
+    opensTurn && index === 0 && isPlainOrder(entry) ? entry.text : wrap(entry, opensTurn),
+  );
+  // A stop leaves no other trace in a history, where the old task would look as wanted as the new one.
+  if (lastWasStopped && !entries.some(({ resumes }) => resumes)) parts.push(reminder("room", LAST_WAS_STOPPED));
+  return parts.join("\n\n");
+}
+
+/** "Continue" makes what was said before the stop hold again. */
+export function asTheyStand(entries: Entry[]): Entry[] {
+  return entries.some(({ resumes }) => resumes) ? entries.map((entry) => ({ ...entry, beforeStop: false })) : entries;
 }
 
 function isPlainOrder(entry: Entry): boolean {
-  return entry.source === "user" && entry.timing !== "afterwards" && !entry.exchanges && !entry.resumes;
+  return (
+    entry.source === "user" && entry.timing !== "afterwards" && !entry.exchanges && !entry.resumes && !entry.beforeStop
+  );
 }
 
 function wrap(entry: Entry, opensTurn: boolean): string {
@@ -44,6 +57,7 @@ function introduction(entry: Entry, opensTurn: boolean): string {
 }
 
 function introduceRemark(entry: Entry, opensTurn: boolean): string {
+  if (entry.beforeStop) return BEFORE_STOP;
   if (entry.resumes)
     return "The user wants you to take up the unfinished task. Check what an interrupted command did before you repeat it. They said:";
   if (entry.answers) return "The user replies to your question:";

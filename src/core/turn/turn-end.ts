@@ -1,4 +1,5 @@
 import type { CallOutcome, Latch, TurnOutcome } from "../../protocol/events.ts";
+import { textOf } from "../../protocol/model.ts";
 import { callWithId, lastWords, parentOf, remarkWithId } from "../../state/queries.ts";
 import type { Executor } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
@@ -44,7 +45,8 @@ export function endTurn(tx: Transition, executor: Executor, outcome: TurnOutcome
   if (worktree && executor.errand === "collecting") tx.effects.push({ type: "collect", executor: name, worktree });
   if (outcome !== "done" || executor.serves) return;
 
-  const closing = lastWords(executor).slice(-CLOSING_CHARACTERS).toWellFormed();
+  const last = executor.history.at(-1);
+  const closing = (last?.role === "assistant" ? textOf(last) : "").slice(-CLOSING_CHARACTERS).toWellFormed();
   if (QUESTION_IN_PROSE.test(closing)) {
     tx.emit({ type: "asked", executor: name, question: closing });
     tx.emit({ type: "announced", about: "needs-you", executor: name, text: tx.words.needsAnswer(name) });

@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { REDACTED_KEY } from "../../src/protocol/tool.ts";
+import { diffSinceEdits } from "../../src/tools/files/undo.ts";
+import { Versions } from "../../src/tools/files/versions.ts";
 import { OutputStore } from "../../src/tools/output/store.ts";
 import { kit } from "./kit.ts";
 
@@ -142,4 +144,22 @@ describe("write", () => {
     t.put("f", "a\r\n");
     expect((await t.run("write", { path: "f", content: "a\n" })).text).toContain("line ends");
   });
+});
+
+test("what was always allowed as typed in a worktree is not thereby allowed in the user's own checkout", async () => {
+  const t = kit();
+  t.put("../posy/rooms/r/worktrees/alice/a", "");
+  const bash = t.tools.find(({ spec }) => spec.name === "bash");
+  const command = "git reset --hard && npm test";
+  const { consent } = await bash.inspect({ command }, join(t.root, "posy/rooms/r/worktrees/alice"));
+  expect(consent.grants).toEqual(["git reset --hard (in a worktree)", "npm test"]);
+});
+
+test("outside git, /diff shows an edited file that could not be edited now", async () => {
+  const t = kit();
+  const versions = new Versions(join(t.root, "versions"));
+  const edit = await versions.record(t.path("f"), "old\n", "new\n");
+  t.put("f", "new\n");
+  chmodSync(t.path("f"), 0o444);
+  expect(await diffSinceEdits(versions, t.workspace, [edit])).toContain("-old\n+new");
 });

@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
-import { rm } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { messageOf } from "../../protocol/errors.ts";
 import type { UndoneFile } from "../../protocol/ports.ts";
 import type { FileEdit } from "../../protocol/tool.ts";
 import { inTurn } from "./change.ts";
 import { locate, type Place } from "./place.ts";
+import { statOf } from "./regular.ts";
 import { asStored, loadForChange, MAX_FILE_BYTES, save } from "./text-file.ts";
 import type { Versions } from "./versions.ts";
 
@@ -33,8 +34,10 @@ export async function diffSinceEdits(versions: Versions, workspace: string, edit
   let diff = "";
   for (const [real, [first]] of byFile(edits)) {
     const place = await locate(real, workspace);
-    const file = await loadForChange(place);
-    const [before, now] = [await textAt(versions, first?.before), file && asStored(file.text, file)];
+    const stats = await statOf(place);
+    if (stats && stats.size > MAX_FILE_BYTES) throw new Error(`${place.shown} has grown too large to compare.`);
+    const before = await textAt(versions, first?.before);
+    const now = stats?.isFile() ? await readFile(place.real, "utf8") : undefined;
     if (before !== now) diff += diffOf(place.shown, before, now ?? "");
   }
   return diff;

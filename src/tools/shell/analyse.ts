@@ -90,7 +90,8 @@ async function examine(
     (await surroundings.firstOutside(paths, from, { existing: reader?.takes === "mixed", deep })) ??
     (reader?.roams?.(pathWords) ? UNKNOWN_PLACE : undefined);
 
-  const grant = args && grantFor(command, [program?.value ?? "", ...args], !outside);
+  const setting = { confined: !outside, inWorktree: await surroundings.isWorktree() };
+  const grant = args && grantFor(command, [program?.value ?? "", ...args], setting);
   return { changes: !readOnly, outside, grant: grant && grant + (await surroundings.suffixFor(folder)) };
 }
 

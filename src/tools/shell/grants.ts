@@ -23,12 +23,17 @@ const FAMILIES: [prefix: RegExp, options: RegExp][] = [
 
 /**
  * What "always allow" would remember of a command whose words are all known, or undefined if that could not be
- * remembered safely. `confined` says that it names nothing outside the workspace.
+ * remembered safely. `confined` says that it names nothing outside the workspace. What is harmless in a worktree, such as
+ * `git reset --hard`, may not be in the user's own checkout.
  */
-export function grantFor(command: SimpleCommand, argv: readonly string[], confined: boolean): string | undefined {
+export function grantFor(
+  command: SimpleCommand,
+  argv: readonly string[],
+  { confined, inWorktree }: { confined: boolean; inWorktree: boolean },
+): string | undefined {
   const family = confined && !command.assigns && command.writes.length === 0 ? familyOf(argv) : undefined;
   // `sh` or `python` on the end of a pipe is whatever comes down the pipe.
-  return command.fed ? undefined : (family ?? command.text);
+  return command.fed ? undefined : (family ?? `${command.text}${inWorktree ? " (in a worktree)" : ""}`);
 }
 
 function familyOf(argv: readonly string[]): string | undefined {

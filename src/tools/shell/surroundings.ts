@@ -111,6 +111,12 @@ export class Surroundings {
     return logical === physical ? resolve(folder, path) : undefined;
   }
 
+  /** Worktrees are kept in Posy's home. */
+  async isWorktree(): Promise<boolean> {
+    const { workspace, bounds } = this.#site;
+    return bounds.home !== undefined && isWithin(await realPath(workspace, "."), join(bounds.home, "rooms"));
+  }
+
   /** How a grant names the folder: nothing for the workspace itself. */
   async suffixFor(folder: string): Promise<string> {
     const [workspace, real] = await Promise.all([realPath(this.#site.workspace, "."), realPath(folder, ".")]);

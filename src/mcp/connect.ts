@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -16,7 +15,7 @@ import { messageOf } from "../protocol/errors.ts";
 import { headline } from "../protocol/text.ts";
 import { clean } from "../tools/output/clean.ts";
 import { watcher } from "../tools/process/command.ts";
-import { ProcessTree } from "../tools/process/tree.ts";
+import { newMark, ProcessTree } from "../tools/process/tree.ts";
 import type { ServerConfig, ServerSurroundings } from "./config.ts";
 
 /** `npx -y` may have to download the server first. */
@@ -82,7 +81,7 @@ function overStdio(
   const cwd = given === undefined ? join(home, "mcp") : resolve(workspace, given);
   if (given === undefined) mkdirSync(cwd, { recursive: true, mode: 0o700 });
   if (!existsSync(cwd)) throw new Error(`there is no folder ${cwd}`);
-  const mark = `POSY_CALL_${randomBytes(8).toString("hex")}`;
+  const mark = newMark();
   const transport = new StdioClientTransport({
     ...{ command, args, cwd, stderr: "pipe" },
     env: { ...(env as Record<string, string>), ...own, PWD: cwd, [mark]: "1" },

@@ -56,7 +56,7 @@ export function findKey(
 }
 
 /** The key in a variable, if there is one. No error quotes it. */
-export function readKey(env: Env, variable: string): string | undefined {
+function readKey(env: Env, variable: string): string | undefined {
   const key = env[variable]?.trim();
   if (!key) return undefined;
   if (/[^ -~]/.test(key)) {

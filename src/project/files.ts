@@ -4,9 +4,9 @@ import { mkdir, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf, UserError } from "../protocol/errors.ts";
 import { repositoryAround, userHomeOf } from "../tools/files/bounds.ts";
+import { decoderFor } from "../tools/files/encoding.ts";
 
 const MAX_BYTES = 2 ** 20;
-const UTF16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** A small file that a user wrote, without its byte-order mark. Undefined when there is none. */
 export function readUserFile(path: string): string | undefined {
@@ -16,11 +16,17 @@ export function readUserFile(path: string): string | undefined {
     if (!stats.isFile()) throw new Error("it is not a file");
     if (stats.size > MAX_BYTES) throw new Error("it is over 1 MB");
     const bytes = readFileSync(path);
-    return new TextDecoder(UTF16_MARKS[bytes.toString("hex", 0, 2)]).decode(bytes);
+    return decoderFor(bytes).decode(bytes);
   } catch (error) {
     if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
     throw new UserError(`Cannot read ${path}: ${messageOf(error)}.`);
   }
+}
+
+/** Says where a file had bytes that could not be read, if it had any. */
+export function encodingFault(path: string, text: string): string | undefined {
+  const line = text.split("\n").findIndex((each) => each.includes("\uFFFD")) + 1;
+  return line === 0 ? undefined : `${path}, line ${line}: this is not UTF-8. Save the file as UTF-8.`;
 }
 
 /** Wholly old or wholly new, and for its owner alone. A link, as into a repository of dotfiles, stays a link. */

@@ -4,7 +4,7 @@ import { messageOf } from "../protocol/errors.ts";
 import { neutralise } from "../protocol/text.ts";
 import { isWithin } from "../tools/files/place.ts";
 import { startOf } from "../tools/output/clean.ts";
-import { projectFolders, readUserFile, type Whereabouts } from "./files.ts";
+import { encodingFault, projectFolders, readUserFile, type Whereabouts } from "./files.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const MAX_CHARACTERS = 32_000;
@@ -31,7 +31,10 @@ export function readInstructions(where: Whereabouts, problems: string[]): Instru
     try {
       // Or else a cloned repository could have any file of the user's sent to the model.
       if (!isWithin(real, bounds)) throw new Error(`${path} is left out, because it leads outside the project.`);
-      const text = (readUserFile(real) ?? "").replace(/\r\n?/g, "\n").trim();
+      const saved = readUserFile(real) ?? "";
+      const fault = encodingFault(path, saved);
+      if (fault) problems.push(fault);
+      const text = saved.replace(/\r\n?/g, "\n").trim();
       if (text !== "" && !files.some((file) => file.text === text)) files.push({ path, text });
       if (depth < MAX_IMPORT_DEPTH)
         for (const name of importsOf(text)) take(resolve(dirname(path), name), bounds, depth + 1);

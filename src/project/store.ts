@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { UserError } from "../protocol/errors.ts";
 import { inTurn } from "../tools/files/change.ts";
-import { readUserFile, writeUserFile } from "./files.ts";
+import { encodingFault, readUserFile, writeUserFile } from "./files.ts";
 import { type FileSettings, settingsJsonSchema, settingsSchema } from "./schema.ts";
 
 export const SETTINGS_FILE = "settings.json";
@@ -43,6 +44,8 @@ function edit(path: string, schema: z.ZodMiniType, changes: object, blank: strin
     const old = readUserFile(path) ?? blank;
     // A file with a mistake in it is left as it is.
     parseChecked(old, path, schema);
+    const fault = encodingFault(path, old);
+    if (fault) throw new UserError(fault);
     const text = Object.entries(changes).reduce((sofar, [key, value]) => withKey(sofar, key, value), old);
     parseChecked(text, path, schema);
     await writeUserFile(path, text);

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import type { Tool } from "../protocol/tool.ts";
 import { count, defineTool, described, filled } from "./define.ts";
 import { type Bounds, consentToRead } from "./files/bounds.ts";
+import { type Decoder, decoderFor } from "./files/encoding.ts";
 import { locate, type Place } from "./files/place.ts";
 import { requireRegular, statOf } from "./files/regular.ts";
 import type { Sightings } from "./files/sightings.ts";
@@ -11,7 +12,6 @@ import { startOf } from "./output/clean.ts";
 const DEFAULT_LINES = 2000;
 const MAX_LINE_LENGTH = 4000;
 const MAX_LENGTH = 48_000;
-const UTF16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 export function createRead(bounds: Bounds, sightings?: Sightings): Tool {
   return defineTool({
@@ -66,11 +66,11 @@ async function excerpt(place: Place, offset: number, limit: number, signal: Abor
 
 /** Of the lines before `offset`, only the ends are to be relied on. */
 async function* decoded({ real, shown }: Place, offset: number, signal: AbortSignal): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let decoder: Decoder | undefined;
   let line = 1;
   for await (const chunk of createReadStream(real, { signal, highWaterMark: 2 ** 18 }) as AsyncIterable<Buffer>) {
     const isFirst = !decoder;
-    decoder ??= new TextDecoder(UTF16_MARKS[chunk.toString("hex", 0, 2)]);
+    decoder ??= decoderFor(chunk);
     // Decoding is most of the cost of reaching a late line, and UTF-8's line ends can be counted without it.
     const raw = decoder.encoding === "utf-8" && line < offset ? chunk.toString("latin1") : undefined;
     for (let at = raw?.indexOf("\n") ?? -1; raw && at >= 0; at = raw.indexOf("\n", at + 1)) line++;

@@ -31,7 +31,7 @@ export const LOCATING_VARIABLES = [
   "GIT_OBJECT_DIRECTORY",
 ];
 
-export class GitError extends UserError {
+class GitError extends UserError {
   /** Git's exit status, or the system's reason for not starting it. */
   readonly code: number | string | null | undefined;
 

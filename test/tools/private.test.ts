@@ -91,6 +91,14 @@ describe("search, below a home folder whose .gitignore ignores everything", () =
   });
 });
 
+test("search finds the files of a worktree, which lies in a Posy home that git is told to ignore", async () => {
+  const t = kit();
+  t.put("../.gitignore", "/*\n");
+  t.put(".git", "gitdir: elsewhere\n");
+  t.put("a.ts", "text\n");
+  expect((await t.run("search", { pattern: "text" })).text).toBe("a.ts:1:text");
+});
+
 describe("a key that a command prints", () => {
   const KEY = "sk-test-0123456789abcdef";
 
@@ -99,6 +107,15 @@ describe("a key that a command prints", () => {
     const { result, step } = t.bash(`printf %05985d%s%030000d 0 ${KEY} 0`);
     expect((await result).text).not.toContain("sk-test");
     expect(readFileSync(join(t.outputDir, `${step}.log`), "utf8")).toContain(`0${REDACTED_KEY}0`);
+  });
+
+  test("does not keep back the last letter of a running command's output, which only might begin one", () => {
+    const capture = new OutputStore(kit().outputDir, [KEY]).open("s1");
+    capture.add(Buffer.from("running tests"));
+    expect(capture.latest(100)).toBe("running tests");
+    capture.add(Buffer.from(` ${KEY.slice(0, -1)}`));
+    expect(capture.latest(100)).toBe("running tests");
+    return capture.close();
   });
 
   test("is hidden however the output is split, and nothing else is lost", async () => {

@@ -9,7 +9,7 @@ export const SHOWN_END = 18_000;
 /** Bytes held in memory from each end: more than is shown, because cleaning shrinks them. */
 export const HELD_BYTES = 128 * 1024;
 /** The file takes this much from the start, and then the end that is held. */
-export const FILE_BYTES = 8 * 2 ** 20;
+const FILE_BYTES = 8 * 2 ** 20;
 
 /** One command's output, in bounded memory and a bounded file, with no key in either. */
 export class Capture {
@@ -56,7 +56,8 @@ export class Capture {
 
   /** The last characters, cleaned. */
   latest(length: number): string {
-    return endOf(clean(this.lastBytes(length * 4).toString()).trimEnd(), length);
+    const bytes = Buffer.concat([this.lastBytes(length * 4), this.#veil.glimpse]);
+    return endOf(clean(bytes.toString()).trimEnd(), length);
   }
 
   async close(): Promise<void> {

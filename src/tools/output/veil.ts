@@ -2,6 +2,7 @@ import { REDACTED_KEY } from "../../protocol/tool.ts";
 
 const STAND_IN = Buffer.from(REDACTED_KEY);
 const NOTHING = Buffer.alloc(0);
+const HARMLESS_BYTES = 4;
 
 /** Hides keys in a stream of bytes, also where one is split between chunks. */
 export class Veil {
@@ -20,8 +21,15 @@ export class Veil {
     return bytes.subarray(0, sure);
   }
 
+  /** What is held back, if it is too little to give a key away. */
+  get glimpse(): Buffer {
+    return this.#held.length <= HARMLESS_BYTES ? this.#held : NOTHING;
+  }
+
   end(): Buffer {
-    return this.#held;
+    const rest = this.#held;
+    this.#held = NOTHING;
+    return rest;
   }
 }
 

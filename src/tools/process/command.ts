@@ -1,5 +1,4 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
 import type { Socket } from "node:net";
@@ -7,7 +6,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../../protocol/errors.ts";
 import type { CallContext } from "../../protocol/tool.ts";
 import { openPipe, type Pipe } from "./pipe.ts";
-import { ProcessTree } from "./tree.ts";
+import { newMark, ProcessTree } from "./tree.ts";
 import { Watcher } from "./watcher.ts";
 
 export interface CommandOptions extends Pick<CallContext, "workspace" | "signal" | "onFreeze"> {
@@ -43,7 +42,7 @@ export const watcher = new Watcher();
 /** Runs a command until it exits or, after an abort, until its whole tree is dead. */
 export async function runCommand(command: string, options: CommandOptions): Promise<Ending> {
   const pipe = await openPipe();
-  const mark = `POSY_CALL_${randomBytes(8).toString("hex")}`;
+  const mark = newMark();
   let reader = pipe?.reader;
   try {
     if (options.signal.aborted) {

@@ -50,7 +50,7 @@ function recentBirths(): Map<string, number> {
 }
 
 /** Linux. Leaves out what is older than `root`, which cannot descend from it. */
-export function procTable(root: number): ProcessTable {
+function procTable(root: number): ProcessTable {
   const since = Number(statOf(root)[19] ?? 0);
   return () => {
     const births = recentBirths();

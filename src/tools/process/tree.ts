@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ProcessEntry, type ProcessTable, systemTable } from "./table.ts";
 
@@ -5,6 +6,11 @@ import { type ProcessEntry, type ProcessTable, systemTable } from "./table.ts";
 const GRACE_MS = 1200;
 /** What outlives SIGKILL this long is another user's, or stuck in the kernel. */
 const GIVE_UP_MS = GRACE_MS + 3000;
+
+/** The name of a variable by which one command's processes are known. */
+export function newMark(): string {
+  return `POSY_CALL_${randomBytes(8).toString("hex")}`;
+}
 
 /**
  * Every process that a command has started: its group, whatever carries its mark in the environment, and all their

@@ -9,7 +9,7 @@ import { applyVerdicts, onVerdict } from "./room/doubt.ts";
 import { hear } from "./room/hear.ts";
 import { onModelSwitched } from "./room/models.ts";
 import { closeRoom, openRoom, readyMain } from "./room/opening.ts";
-import { confirmStops } from "./room/stop.ts";
+import { confirmStops, dropAnswers } from "./room/stop.ts";
 import { type Output, Transition } from "./transition.ts";
 import { advance } from "./turn/advance.ts";
 import { onToolDone } from "./turn/call-end.ts";
@@ -31,6 +31,7 @@ export function reduce(state: RoomState, input: Input, moment: Moment): Output {
       readyMain(tx, input.agent);
       settle(tx);
     }
+    if (input.type === "close") dropAnswers(tx);
     confirmStops(tx);
     if (!state.idle && isQuiet(state)) tx.emit({ type: "idle" });
   });

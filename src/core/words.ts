@@ -83,6 +83,8 @@ const en = {
     `${name} could not go on: ${reason}\nNothing is lost. Say "continue" to try again.`,
   needsAnswer: (name: string): string => `${name} is waiting for your answer.`,
   jobEnded: (title: string, failed: boolean): string => `Background job ${failed ? "failed" : "finished"}: ${title}`,
+  jobForbidden: (title: string): string => `Ending a background job that would do what you ruled out: ${title}`,
+  cutOff: (name: string): string => `${name}'s answer was cut off by the output limit. Say "continue" for the rest.`,
   compacted: (name: string): string => `${name}'s history was compacted.`,
   interrupted: (name: string, task: string, unread: number): string =>
     `${name} has unfinished work: ${task}${unread > 0 ? ` (${unread} unread)` : ""}. Nothing was rerun. Say "continue" to take it up.`,
@@ -173,6 +175,8 @@ const zh: Words = {
   failed: (name, reason) => `${name} 没法继续：${reason}\n内容都还在，说“继续”可以重试。`,
   needsAnswer: (name) => `${name} 在等你回答。`,
   jobEnded: (title, failed) => `后台任务${failed ? "失败" : "完成"}：${title}`,
+  jobForbidden: (title) => `这个后台任务会做你禁止的事，正在结束它：${title}`,
+  cutOff: (name) => `${name} 的回答到了输出上限，被截断了。说“继续”可以看剩下的。`,
   compacted: (name) => `${name} 的历史已压缩。`,
   interrupted: (name, task, unread) =>
     `${name} 有没做完的活：${task}${unread > 0 ? `（${unread} 条未读）` : ""}。没有重跑任何命令，说“继续”可以接着做。`,

@@ -137,11 +137,8 @@ type TurnFact = { executor: ExecutorName } & (
   | { type: "request-dropped"; step: StepId; partial: string }
 );
 
-type CallFact = {
-  executor: ExecutorName;
-  step: StepId;
-} /** `outside` is an outside agent's call. Any other is the next of the round. */ & (
-  | { type: "call-opened"; outside?: ToolCall }
+type CallFact = { executor: ExecutorName; step: StepId } & (
+  | { type: "call-opened" /** An outside agent's call. Any other is the next of the round. */; outside?: ToolCall }
   | { type: "inspected"; traits: CallTraits }
   | { type: "approval-asked"; title: string; consent: Consent }
   | { type: "approval-given"; decision: Decision }
@@ -158,11 +155,10 @@ type CallFact = {
   | { type: "shell-ended"; remark: RemarkId; outcome: CallOutcome }
 );
 
-type AgentFact = {
-  executor: ExecutorName;
-} /** With no `agent`, the executor is Posy's own again, and `record` replaces its history. */ & (
-  | { type: "assigned"; agent?: string; record?: string }
+type AgentFact = { executor: ExecutorName } & (
   | { type: "agent-starting" }
+  /** With no `agent`, the executor is Posy's own again, and `record` replaces its history. */
+  | { type: "assigned"; agent?: string; record?: string }
   /** Work waits for it to have started. */
   | { type: "agent-awaited" }
   | { type: "agent-ready"; session?: string; abilities: Abilities }

@@ -41,6 +41,8 @@ export class ReceptionWork {
   async answer(question: Question): Promise<void> {
     const { remark } = question;
     const { snapshot, submit, show } = this.#host;
+    // A stop or the room's closing may have overtaken it.
+    if (!snapshot().state.answering.includes(remark)) return;
     await this.#within(remark, (signal) =>
       this.#ports.reception.answer(question, {
         snapshot,

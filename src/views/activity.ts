@@ -48,6 +48,8 @@ export interface Activity {
   step?: StepActivity;
   /** Why it is retrying. */
   trouble?: string;
+  /** Its agent shows a command's output only at the end. */
+  mute?: boolean;
   unread: number;
   jobs: StepActivity[];
   subagents: Activity[];
@@ -82,6 +84,9 @@ export function activityOf(snapshot: Snapshot, executor: Executor): Activity {
     step: call
       ? stepOf(call)
       : request && { id: request.id, ageMs: now - request.startedAt, tail: live.get(request.id)?.text ?? "" },
+    mute:
+      (call?.toolCall.tool === "bash" && phase === "running" && executor.agent?.abilities?.liveOutput === false) ||
+      undefined,
     trouble: executor.retry?.reason,
     unread: executor.inbox.filter(({ source }) => source === "user").length,
     jobs: calls.filter((job) => job.isJob && !subagentOf(state, job)).map(stepOf),

@@ -58,6 +58,7 @@ function describe(node: Activity, words: ViewWords, tailLines: number): string[]
     lastLines(step?.tail ?? "", count).map((line) => `│ ${headline(line, LINE_CHARACTERS)}`);
   const details = [
     ...tail(node.step, tailLines),
+    ...(node.mute && !node.step?.tail ? [words.mute] : []),
     ...(node.trouble ? [node.trouble] : []),
     ...(node.task ? [`${words.task}: ${headline(node.task, LINE_CHARACTERS)}`] : []),
     ...(node.unread > 0 ? [words.waiting(node.unread)] : []),

@@ -18,6 +18,13 @@ describe("a new order after a stop", () => {
     expect(room.shown()).toMatch(/fix another$/);
   });
 
+  it("is no amendment, however like the stopped one it is", () => {
+    const room = new Stage();
+    room.say("run batch 1005", sure("delegate"));
+    room.send({ type: "stop" });
+    expect(room.receipt(room.say("run batch 1006", sure("supplement", {}, "amends")))).toBe("new task → main · read");
+  });
+
   it('does not say so on "continue"', () => {
     const room = new Stage();
     room.say("delete the old branches", sure("delegate"));

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { Abilities } from "../../src/protocol/agent.ts";
+import { statusReport } from "../../src/views/status.ts";
 import { CONTINUE, command, count, needsApproval, PAUSE, STOP, Stage, sure, unsure } from "./stage.ts";
 
 function atWork(abilities: Partial<Abilities> = {}, settings = {}, running = command("make")) {
@@ -187,4 +188,24 @@ describe("an outside agent", () => {
     expect(room.sent.at(-1)?.request.messages.map(({ role }) => role)).toEqual(["user", "user"]);
     expect(room.shown()).toMatch(/build the project.*make.*now test it/s);
   });
+});
+
+describe("a status answer about an outside agent", () => {
+  it.each([true, false])("says when no output is to be expected (live output: %s)", (liveOutput) => {
+    const { room } = atWork({ liveOutput });
+    expect(statusReport(room).includes("no output until")).toBe(!liveOutput);
+  });
+});
+
+it("tells an agent in a worktree what that lacks, once", () => {
+  const room = new Stage();
+  room.prompt = false;
+  room.send({ type: "hire", name: "bob", agent: "outsider" });
+  room.say("@bob test it", sure("delegate"));
+  room.feed({ type: "forked", executor: "bob", worktree: { path: "/bob", branch: "bob", base: "abc" } });
+  const bob = room.agents.get("bob");
+  bob?.ready();
+  room.say("@bob and lint it", sure("supplement"));
+  bob?.finish();
+  expect(bob?.got.map(({ text }) => text.includes("node_modules"))).toEqual([true, false]);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { NO_USAGE } from "../../src/state/usage.ts";
 import { CONTINUE, command, count, needsApproval, sure, unsure, working } from "./stage.ts";
 
 const NEARLY_FULL = 120_000;
@@ -102,4 +103,21 @@ describe("recovery", () => {
     room.send({ type: "approve", id: "s2", decision: "once" });
     expect(room.ran).toEqual([]);
   });
+});
+
+it("tells the user when the output limit has cut a final answer short", () => {
+  const room = working(["make"]);
+  room.finish("make");
+  const message = { role: "assistant" as const, parts: [{ type: "text" as const, text: "The cause is" }] };
+  const step = room.state.executors.get("main")?.request?.id ?? "";
+  room.feed({ type: "model-done", step, outcome: { ok: true, message, usage: NO_USAGE, cut: true } });
+  expect(room.events("announced")[0]?.text).toContain("cut off");
+});
+
+it("names a turn that follows a question in prose by the reply too, since that may be a new task", () => {
+  const room = working(["make"]);
+  room.finish("make");
+  room.model("Built. Anything else?");
+  room.say("add dark mode", sure("delegate"));
+  expect(room.events("turn-started").at(-1)?.task).toBe("add dark mode ← build the project");
 });

@@ -50,6 +50,30 @@ describe("a prohibition", () => {
     },
   );
 
+  it("ends a command that was moved to the background and would break it, and spares a server", () => {
+    const server = command("rm -r dist && npm run dev", { deeds: ["delete"], background: true });
+    const room = working([server, command("npm test && git push", { deeds: ["push"] })]);
+    room.slash("/background");
+    room.say("don't push, and don't delete anything", forbidding);
+    expect([room.tool("npm test && git push")?.aborted, room.tool(server.title)?.aborted]).toEqual([true, false]);
+    expect(room.events("announced").at(-1)?.text).toContain("npm test && git push");
+  });
+
+  it("reaches the idle owner of such a job", () => {
+    const room = working(["make"]);
+    room.say("@bob ship it", sure("delegate"));
+    room.model([command("npm test && git push", { deeds: ["push"], background: true })], "bob");
+    room.model("It is on its way.", "bob");
+    room.say("don't push", forbidding);
+    expect(room.tool("npm test && git push")?.aborted).toBe(true);
+  });
+
+  it("in doubt freezes the command that would break it", () => {
+    const room = working([command("npm test && git push", { deeds: ["push"] })]);
+    room.say("maybe don't push", unsure("supplement", { forbidding: true }));
+    expect(room.tool("npm test && git push")).toMatchObject({ frozen: true, aborted: false });
+  });
+
   it("with a huge paste does not fill every later history", () => {
     const room = working(["make"]);
     room.say(`don't touch these: ${"a.ts ".repeat(200_000)}`, forbidding);

@@ -123,3 +123,17 @@ it("has reception's own model answer when the idle executor's cannot", async () 
 it("names the event that a mended journal cannot replay", () => {
   expect(() => replay([{ type: "idle", at: 1 }, { type: "idel" }] as never)).toThrow(/event 2.*idel/);
 });
+
+it("asks no model as it closes on a doubtful question", async () => {
+  const asked = vi.fn(says("Late.").complete);
+  const triage = {
+    ...createTriage(),
+    read: () => ({ acts: [{ kind: "question" as const }], sure: false, by: "rules" as const }),
+    consult: () => new Promise<undefined>(() => {}),
+  };
+  const { room, stored } = open({ triage, models: { executor: model(asked), reception: model(asked) } });
+  room.send({ type: "say", text: "why?" });
+  await room.close();
+  expect(asked).not.toHaveBeenCalled();
+  expect(stored.at(-1)?.type).toBe("idle");
+});

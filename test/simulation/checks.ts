@@ -270,7 +270,12 @@ export class Checks {
           break;
         }
         if (event.cause === "redirect")
-          ensure(this.#voided.has(event.step), "the correction is in the inbox before its step is cancelled");
+          ensure(
+            call?.job
+              ? call.traits?.deeds && this.#prohibitions.get(event.executor)?.size
+              : this.#voided.has(event.step),
+            "the correction is in the inbox before its step is cancelled",
+          );
         if (event.cause === "stop") this.#stopped(event.executor, call?.job, stops);
         break;
       case "call-ended":

@@ -1,11 +1,12 @@
 import type { RemarkId } from "../../protocol/ids.ts";
 import type { Verdict } from "../../protocol/verdict.ts";
-import { familyOf, ownWordsOf, remarkWithId } from "../../state/queries.ts";
+import { familyOf, ownWordsOf, remarkWithId, runningCall } from "../../state/queries.ts";
 import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
 import { asks, kills, stops } from "./acts.ts";
 import { addressedTo } from "./judge.ts";
 import { addressOf } from "./names.ts";
+import { forbidsDeed } from "./prohibition.ts";
 import { route } from "./route.ts";
 
 /** How long reception's model has to settle a doubtful remark. */
@@ -44,11 +45,13 @@ function jumpsAhead({ verdict }: Remark): boolean {
 
 /** A verdict that is yet to be applied leans to ending this executor's step, so its command is frozen meanwhile. */
 export function isUnderSuspicion(state: RoomState, executor: Executor): boolean {
+  const deeds = runningCall(state, executor)?.traits?.deeds;
   return state.pending.some((id) => {
-    const { verdict, scene } = remarkWithId(state, id);
-    return verdict?.acts.filter(kills).some(({ kind, target }) => {
-      if (kind === "stop" && target === undefined) return true;
-      const suspect = state.executors.get(target ?? scene.focus);
+    const remark = remarkWithId(state, id);
+    return remark.verdict?.acts.some((act) => {
+      if (!kills(act) && !(act.forbidding && forbidsDeed(remark, deeds))) return false;
+      if (act.kind !== "redirect" && act.target === undefined) return true;
+      const suspect = state.executors.get(act.target ?? remark.scene.focus);
       return suspect !== undefined && familyOf(state, suspect).includes(executor);
     });
   });

@@ -77,7 +77,11 @@ function interpret(state: RoomState, reading: Verdict, text: string, address?: A
     !reading.acts.some((act) => kills(act) || act.forbidding) &&
     !earlier.verdict?.acts.every((act) => asks(act) || stops(act))
   ) {
-    return ruled({ kind: "supplement", target }, cue);
+    // Once the work that it began has ended or been stopped, the same words sent again are the next task.
+    const reader = state.executors.get(earlier.readBy[0] ?? "");
+    return reader && !isBusy(reader) && earlier.holders.length === 1
+      ? ruled({ kind: "delegate", target: reader.name })
+      : ruled({ kind: "supplement", target }, cue);
   }
 
   const acts = address ? reading.acts.map((act) => addressedTo(address.name, act, cue === "progress")) : reading.acts;

@@ -1,12 +1,13 @@
 import { clipMiddle } from "../../protocol/text.ts";
 import type { Deed } from "../../protocol/tool.ts";
-import { familyOf, holdsWork, isBusy, ownWordsOf, runningCall, topExecutors } from "../../state/queries.ts";
-import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
+import { familyOf, holdsWork, isBusy, jobsOf, ownWordsOf, runningCall, topExecutors } from "../../state/queries.ts";
+import type { Call, Executor, Remark, RoomState } from "../../state/room-state.ts";
 import { hasReasonToWork } from "../turn/inbox.ts";
 import type { Order } from "./orders.ts";
 
 /** People type before a long text or after it. */
 const READ_CHARACTERS = 4000;
+const DONE_LAST: Deed[] = ["push", "commit", "merge", "publish", "deploy"];
 
 const WORDS_FOR: Record<Deed, RegExp> = {
   push: /push|upload|推|上传|上傳|远[端程]|遠[端程]/i,
@@ -38,6 +39,17 @@ export function forbidsDeed(remark: Remark, deeds: Deed[] = []): boolean {
   );
 }
 
+/** A job lives on unless it is heading for the forbidden thing. A server did its deleting and installing as it began. */
+export function forbidsJob(remark: Remark, { isJob, traits }: Call): boolean {
+  return (
+    isJob &&
+    forbidsDeed(
+      remark,
+      traits?.deeds?.filter((deed) => DONE_LAST.includes(deed)),
+    )
+  );
+}
+
 /** A prohibition reaches all who might break it. Where one is breaking it at this moment, it is a redirect. */
 export function prohibitionsFor(
   state: RoomState,
@@ -49,6 +61,7 @@ export function prohibitionsFor(
   // Those that were stopped together are likely to go on together.
   const mightWork = (other: Executor): boolean =>
     isBusy(other) ||
+    jobsOf(state, other).some((job) => forbidsJob(remark, job)) ||
     (other.latch ? other.latch.openFrom === first.latch?.openFrom && holdsWork(other) : hasReasonToWork(other));
   return [first, ...(othersToo ? topExecutors(state).filter(mightWork) : [])]
     .flatMap((addressee) => familyOf(state, addressee))

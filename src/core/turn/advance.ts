@@ -58,8 +58,12 @@ function startTurn(tx: Transition, executor: Executor): void {
 export function beginTurn(tx: Transition, executor: Executor, entries: Entry[]): void {
   const orders = asTheyStand(entries).filter(({ source }) => source === "user" || source === "parent");
   const order = orders.find(({ beforeStop }) => !beforeStop) ?? orders[0] ?? entries[0];
-  const resumes = order?.source === "job" || entries.some((entry) => entry.resumes || entry.answers);
-  const task = (resumes && executor.task?.title) || headline(order?.text ?? "", TASK_TITLE_CHARACTERS);
+  const carriesOn = order?.source === "job" || entries.some(({ resumes }) => resumes);
+  const resumes = carriesOn || entries.some(({ answers }) => answers);
+  const title = headline(order?.text ?? "", TASK_TITLE_CHARACTERS);
+  const last = resumes ? executor.task?.title : undefined;
+  // The reply to "anything else?" may be a "yes" or a whole new task, so both are named.
+  const task = last === undefined ? title : carriesOn ? last : headline(`${title} ← ${last}`, TASK_TITLE_CHARACTERS);
   tx.emit({ type: "turn-started", executor: executor.name, turn: `t${tx.state.counts.turns + 1}`, task, resumes });
 }
 

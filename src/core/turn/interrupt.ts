@@ -1,9 +1,11 @@
 import type { CancelCause } from "../../protocol/events.ts";
+import { headline } from "../../protocol/text.ts";
 import type { Deed } from "../../protocol/tool.ts";
-import { executorNamed, runTime, subagentOf, titleOf, waitsForBoundary } from "../../state/queries.ts";
+import { executorNamed, remarkWithId, runTime, subagentOf, titleOf, waitsForBoundary } from "../../state/queries.ts";
 import type { Call, Executor, RoomState } from "../../state/room-state.ts";
 import { clearWay } from "../agent/hand.ts";
 import { isUnderSuspicion } from "../room/doubt.ts";
+import { forbidsJob } from "../room/prohibition.ts";
 import type { Transition } from "../transition.ts";
 import { cutRound, finishCall, moveToBackground, NOT_STARTED, skipRound } from "./call-end.ts";
 import { hasUrgent } from "./inbox.ts";
@@ -39,12 +41,12 @@ function cancelOutsideCall(tx: Transition, call: Call): void {
     tx.emit({ type: "announced", about: "news", text: tx.words.stillRuns(executor.name, titleOf(call)) });
 }
 
-/** Brings an open call into line with its executor's latch and inbox. Jobs are left alone. */
+/** Brings an open call into line with its executor's latch and inbox. */
 export function tendCall(tx: Transition, call: Call): void {
-  if (call.isJob) return;
   const executor = executorNamed(tx.state, call.executor);
   const ending = executor.turn?.ending;
-  if (call.startedAt === undefined) admitCall(tx, executor, call);
+  if (call.isJob) tendJob(tx, executor, call);
+  else if (call.startedAt === undefined) admitCall(tx, executor, call);
   else if (call.cancelled) return;
   else if (ending) cancelCall(tx, call, ending === "stopped" ? "stop" : "exit");
   else if (executor.latch) setFrozen(tx, call, canFreeze(executor));
@@ -54,6 +56,16 @@ export function tendCall(tx: Transition, call: Call): void {
     setFrozen(tx, call, false);
     if (!isVoid(executor, call)) makeWay(tx, executor, call);
   }
+}
+
+/** Only a sure prohibition reaches a job. */
+function tendJob(tx: Transition, { name, inbox }: Executor, job: Call): void {
+  if (job.cancelled) return;
+  const rules = inbox.filter(({ forbidding }) => forbidding).map(({ id }) => remarkWithId(tx.state, id));
+  if (!rules.some((rule) => !rule.doubtful && forbidsJob(rule, job))) return;
+  const text = tx.words.jobForbidden(headline(titleOf(job), 120));
+  tx.emit({ type: "announced", about: "news", executor: name, text });
+  cancelCall(tx, job, "redirect");
 }
 
 /** When `tendCall` next has something to do without any input. */

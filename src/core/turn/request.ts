@@ -82,13 +82,17 @@ export function onModelDone(tx: Transition, step: StepId, outcome: ModelOutcome)
 
 /** The last call's arguments may be half written, and a half-written file must never be saved. */
 function onCut(tx: Transition, executor: Executor): void {
-  if (executor.round.length > 0) skipRound(tx, executor, NOT_STARTED.cut);
-  else
-    queueNotice(tx, executor, {
-      source: "room",
-      timing: "quiet",
-      text: "Your last message was cut off by the output limit.",
-    });
+  if (executor.round.length > 0) {
+    skipRound(tx, executor, NOT_STARTED.cut);
+    return;
+  }
+  const { name, serves } = executor;
+  queueNotice(tx, executor, {
+    source: "room",
+    timing: "quiet",
+    text: "Your last message was cut off by the output limit.",
+  });
+  if (!serves) tx.emit({ type: "announced", about: "news", executor: name, text: tx.words.cutOff(name) });
 }
 
 function onFailure(tx: Transition, executor: Executor, step: StepId, failure: ModelFailure): void {

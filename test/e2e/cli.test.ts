@@ -96,6 +96,13 @@ describe("bad input", () => {
     expect(box.model.requests).toHaveLength(1);
   });
 
+  it("is not what a byte-order mark, CRLF or a blank line on RPC is", async () => {
+    const posy = await (await sandbox()).rpc();
+    posy.child.stdin.write('\ufeff{"type":"say","id":"a","text":"/cost"}\r\n\r\n');
+    await posy.idleAfter(posy.say("build it"));
+    expect(posy.events.filter(({ type }) => type === "error" || type === "reply")).toMatchObject([{ remark: "a" }]);
+  });
+
   it("from the model, an unknown tool or broken arguments, comes back to it as a failed call", async () => {
     const box = await sandbox(
       inTurn({

@@ -65,6 +65,8 @@ const en = {
     failed: (path: string, reason?: string): string => `Left ${path} alone: ${reason}`,
   },
   usage: (form: string): string => `Usage: ${form}`,
+  terminalOnly: (name: string): string =>
+    `/${name} works only in the terminal that has this room open. Nothing was sent to the executor.`,
   emptyQueue: "Nothing is queued.",
   cost: (role: string, { input, cacheRead, cacheWrite, output, cost }: Usage): string =>
     `${role}: ${input + cacheWrite} tokens in, ${cacheRead} from cache, ${output} out; $${cost.toFixed(4)}`,
@@ -158,6 +160,7 @@ const zh: Words = {
     failed: (path, reason) => `没动 ${path}：${reason}`,
   },
   usage: (form) => `用法：${form}`,
+  terminalOnly: (name) => `/${name} 只能在打开这个房间的终端里用。没有发给执行者。`,
   emptyQueue: "没有排队的话。",
   cost: (role, { input, cacheRead, cacheWrite, output, cost }) =>
     `${role === "reception" ? "接待" : "执行"}：输入 ${input + cacheWrite} token，缓存 ${cacheRead}，输出 ${output}；$${cost.toFixed(4)}`,

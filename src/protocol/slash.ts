@@ -43,3 +43,18 @@ export const SLASH_COMMANDS = {
 } as const;
 
 export type SlashName = keyof typeof SLASH_COMMANDS;
+
+/** The terminal carries these out by itself. From any other surface they must not reach an executor as words. */
+export const TERMINAL_COMMANDS = [
+  "new",
+  "clear",
+  "rooms",
+  "resume",
+  "setup",
+  "login",
+  "timeline",
+  "web",
+  "copy",
+  "quit",
+  "exit",
+] as const;

@@ -249,3 +249,11 @@ it("images reach the model with their remark, busy or idle", () => {
   const shown = room.sent.at(-1)?.request.messages.filter((message) => "images" in message);
   expect(shown).toMatchObject([{ images }, { images }]);
 });
+
+it("a command of the terminal's, typed elsewhere, reaches no executor, but a route of that name does", () => {
+  const room = working(["make"]);
+  for (const text of ["/clear", "/resume shop-4f2a"])
+    expect(room.replies(room.say(text, supplement))).toEqual([expect.stringContaining("only in the terminal")]);
+  for (const text of ["/login returns a 500", "/login 打不开"])
+    expect(room.receipt(room.say(text, supplement))).toBe("supplement → main · unread");
+});

@@ -1,6 +1,6 @@
 import type { Command, Decision } from "../../protocol/commands.ts";
 import { APPROVE_LEVELS, DELIVERIES, EFFORTS, MODES, ROLES } from "../../protocol/settings.ts";
-import { SLASH_COMMANDS, type SlashName } from "../../protocol/slash.ts";
+import { SLASH_COMMANDS, type SlashName, TERMINAL_COMMANDS } from "../../protocol/slash.ts";
 import { headline } from "../../protocol/text.ts";
 import { ACT_KINDS, type Act, STOP_SCOPES } from "../../protocol/verdict.ts";
 import { awaitedApprovals, titleOf } from "../../state/queries.ts";
@@ -12,7 +12,7 @@ import { describeModels } from "./models.ts";
 import { findExecutor } from "./names.ts";
 
 interface Slash {
-  name: SlashName;
+  name: SlashName | (typeof TERMINAL_COMMANDS)[number];
   /** All that follows the name. */
   rest: string;
 }
@@ -20,14 +20,22 @@ interface Slash {
 /** Only a known name makes a command, so `/usr/bin/env is missing` stays a remark. */
 export function slashCommandOf(text: string): Slash | undefined {
   const [whole, name = ""] = /^\s*\/([a-z]{1,20})(?:\s+|$)/.exec(text) ?? [];
-  return whole && Object.hasOwn(SLASH_COMMANDS, name)
-    ? { name: name as SlashName, rest: text.slice(whole.length).trim() }
-    : undefined;
+  if (!whole) return undefined;
+  const rest = text.slice(whole.length).trim();
+  if (isOfTheRoom(name)) return { name, rest };
+  // These are also the names of routes, as in "/login returns a 500".
+  const terminal = /[\s\p{Script=Han}]/u.test(rest) ? undefined : oneOf(TERMINAL_COMMANDS, name);
+  return terminal && { name: terminal, rest };
 }
 
-export function runSlashCommand(tx: Transition, remark: Remark, slash: Slash): void {
-  const parsed =
-    parse(tx, remark, slash) ?? refused(tx.words.usage(`/${slash.name} ${SLASH_COMMANDS[slash.name].args}`));
+function isOfTheRoom(name: string): name is SlashName {
+  return Object.hasOwn(SLASH_COMMANDS, name);
+}
+
+export function runSlashCommand(tx: Transition, remark: Remark, { name, rest }: Slash): void {
+  const parsed = isOfTheRoom(name)
+    ? (parse(tx, remark, name, rest) ?? refused(tx.words.usage(`/${name} ${SLASH_COMMANDS[name].args}`)))
+    : refused(tx.words.terminalOnly(name));
   const { text } = "type" in parsed ? perform(tx, parsed, remark) : parsed;
   if (text) tx.reply(remark.id, text);
 }
@@ -46,7 +54,8 @@ function actNamed(word?: string): Act | undefined {
 function parse(
   tx: Transition,
   remark: Remark,
-  { name, rest }: Slash,
+  name: SlashName,
+  rest: string,
 ): Exclude<Command, { type: "say" }> | Outcome | undefined {
   const { state, words } = tx;
   const [first, second] = rest === "" ? [] : rest.split(/\s+/, 2);

@@ -13,7 +13,7 @@ import { type Reply, startModelServer } from "../test/support/model-server.ts";
 import { KEY, TerminalWindow } from "../test/support/terminal.ts";
 
 const POSY = fileURLToPath(new URL("../dist/posy.js", import.meta.url));
-const [STARTS, KEYS, REMARKS, STEPS] = [9, 400, 15, 10_000];
+const [STARTS, KEYS, REMARKS, STEPS] = [9, 400, 16, 10_000];
 const FLOOD = "while :; do seq -f 'line %g of a log that never ends, 很长的日志' 100000; done";
 
 const root = mkdtempSync(join(tmpdir(), "posy-bench-"));
@@ -148,7 +148,12 @@ async function remarks(): Promise<void> {
       (model.requests.at(-1)?.at ?? 0) - (performance.now() - took),
     );
     record("Enter to the new command's output on the screen (ms)", took);
-    record("Enter to stopped on the screen (ms)", await enter("stop", 'Say "continue", or'));
+    const stopped = 'Say "continue", or';
+    if (round % 2 === 0) record("Enter to stopped on the screen (ms)", await enter("stop", stopped));
+    else {
+      await sleep(150);
+      record("Esc to stopped on the screen (ms)", await timed(window, KEY.esc, stopped));
+    }
   }
   await window.close();
 }

@@ -49,6 +49,10 @@ describe("the conversation", () => {
     }
     await posy.type("still here");
     expect(posy.text).toMatch(/build the project[\s\S]*Step 0\./);
+    const before = top();
+    posy.press("\x1b[<65;10;5M");
+    await posy.until(() => top() !== before);
+    expect(posy.emulator.modes.mouseTrackingMode).toBe("drag");
     posy.press(KEY.ctrlEnd);
     await posy.shows("│ tick-");
     posy.press(KEY.ctrl("r"), "Step 2.");

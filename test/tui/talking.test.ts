@@ -166,7 +166,7 @@ describe("keys that bypass triage", () => {
     await posy.shows(/◦ job s\d+/);
   });
 
-  it("that name no action are refused before the screen opens", async () => {
+  it("that name no action are refused by name", async () => {
     const posy = (await desk()).launch({ settings: { keys: { sendnow: "ctrl+x" } } });
     expect(await posy.exited).toBe(2);
     expect(posy.text).toContain("keys.sendnow names no action");

@@ -1,14 +1,15 @@
-import { configure } from "../configuration.ts";
+import type { Configuration } from "../configuration.ts";
 import { hasTerminal, onScreen, type TalkFlags } from "../terminal/screen.ts";
 
+/** Only the screen is loaded before the first frame. */
 export async function runTalk(flags: TalkFlags): Promise<void> {
-  const configuration = await configure(flags);
+  const configure = async (): Promise<Configuration> => (await import("../configuration.ts")).configure(flags);
   if (hasTerminal())
-    return onScreen(configuration, async (screen) => (await import("../terminal/rooms.ts")).showRooms(screen, flags));
+    return onScreen(configure, async (screen) => (await import("../terminal/rooms.ts")).showRooms(screen, flags));
 
   const { HOW_TO_ADD_A_MODEL, warn, withRoom } = await import("../session.ts");
   const { isSetUp } = await import("../terminal/rooms.ts");
-  if (!(await isSetUp(configuration))) {
+  if (!(await isSetUp(await configure()))) {
     warn(`${HOW_TO_ADD_A_MODEL}\nMeanwhile, here is the practice room.`);
     // The named room is real work, which a scripted model must not touch.
     return (await import("./demo.ts")).runDemo({ ...flags, room: undefined, continue: false });

@@ -18,7 +18,7 @@ export {
   TUI_KEYBINDINGS,
 } from "@earendil-works/pi-tui/dist/keybindings.js";
 export { isKeyRepeat, type KeyId, matchesKey } from "@earendil-works/pi-tui/dist/keys.js";
-export { ProcessTerminal, type Terminal } from "@earendil-works/pi-tui/dist/terminal.js";
+export { ProcessTerminal, resolveEscapeTimeoutMs } from "@earendil-works/pi-tui/dist/terminal.js";
 export { setCapabilities } from "@earendil-works/pi-tui/dist/terminal-image.js";
 export { type Component, CURSOR_MARKER, type Focusable, type TUI } from "@earendil-works/pi-tui/dist/tui.js";
 export { TuiAltScreen } from "@earendil-works/pi-tui/dist/tui-alt-screen.js";

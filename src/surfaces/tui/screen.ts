@@ -3,9 +3,10 @@ import { joiningPastes } from "./bursts.ts";
 import { pager, picker, question, type Stage, waiting } from "./dialogs.ts";
 import { onEveryExit } from "./exits.ts";
 import { type KeySettings, Keys } from "./keys.ts";
-import { type Component, ProcessTerminal, type ScrollView, setCapabilities, TuiAltScreen, VStack } from "./kit.ts";
+import { type Component, type ScrollView, setCapabilities, TuiAltScreen, VStack } from "./kit.ts";
 import { Lobby } from "./lobby.ts";
 import { Prompt } from "./prompt.ts";
+import { Terminal } from "./terminal.ts";
 import { inverse } from "./theme.ts";
 import type { Choice, Heading, PickHeading, Ui } from "./ui.ts";
 import { TUI_WORDS, type TuiWords } from "./words.ts";
@@ -39,7 +40,7 @@ function component(render: (width: number) => readonly string[]): Component {
 /** Owns the terminal. Keys go to a view or a dialog that the user opened, and otherwise to the tenant. */
 export class Screen implements Ui {
   readonly tui: TuiAltScreen;
-  readonly keys: Keys;
+  keys = new Keys();
   /** It outlasts each room, and so does the draft. */
   readonly prompt: Prompt;
   readonly lobby = new Lobby(this);
@@ -48,19 +49,19 @@ export class Screen implements Ui {
   /** The last address that was printed. It may have been wrapped, which spoils it for the mouse. */
   link: string | undefined;
   readonly #forgetExits = onEveryExit(() => this.close());
+  readonly #terminal = new Terminal();
   #language: Language;
   #tenant: Tenant | undefined;
   #dialog: Component | undefined;
   #view: Component | undefined;
   #open = true;
 
-  constructor({ language = "en", keys, mouse }: ScreenOptions = {}) {
-    this.keys = new Keys(keys);
+  constructor(language: Language) {
     this.#language = language;
     // A link's address stays in sight, and nothing is spent on finding out what else the terminal can do.
     setCapabilities({ images: null, trueColor: false, hyperlinks: false });
-    this.tui = new TuiAltScreen(new ProcessTerminal(), true, undefined, {
-      mouse,
+    this.tui = new TuiAltScreen(this.#terminal, true, undefined, {
+      mouse: false,
       wheelScrollLines: "auto",
       scrollToEndIndicator: () => inverse(this.words.toEnd),
     });
@@ -78,6 +79,14 @@ export class Screen implements Ui {
     this.tui.terminal.write(SAVE_TITLE);
     this.tui.start();
     this.tui.renderNow();
+  }
+
+  /** The first frame does not wait for the settings to be read. */
+  adopt({ language = this.#language, keys, mouse = true }: ScreenOptions): void {
+    this.#language = language;
+    this.keys = new Keys(keys);
+    if (mouse) this.#terminal.takeMouse();
+    this.tui.requestRender();
   }
 
   get language(): Language {

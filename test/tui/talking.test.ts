@@ -147,11 +147,12 @@ describe("keys that bypass triage", () => {
       await posy.shows("Unread remarks");
       await posy.choose(remark);
       await posy.choose(act);
-      await posy.shows("ctrl+q manage");
+      await posy.hides("enter confirm");
     };
     await manage("pears", "Delete");
     await posy.shows(/pears +withdrawn/);
     await manage("plums", "Put first");
+    await posy.shows(/↳ plums.*\n.*↳ apples/);
     posy.press(KEY.ctrl("q"));
     await posy.shows(/→ plums.*\n +apples/);
     await posy.choose("apples");

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { quantile } from "simple-statistics";
 import { WebSocket } from "ws";
+import { roomsIn } from "../src/app/host-rooms.ts";
 import { openRoom } from "../src/app/open-room.ts";
 import type { Model } from "../src/protocol/model.ts";
 import type { Tool } from "../src/protocol/tool.ts";
@@ -61,7 +62,7 @@ async function host(home: string): Promise<void> {
   const triage = createTriage();
   await triage.load();
   const options = { home, workspace: home, env: {}, triage, models: { executor: model }, tools: [tool] };
-  const house = new House({ list: () => [], has: () => false, open: (name) => openRoom({ ...options, name }) });
+  const house = new House(roomsIn(home, (which) => openRoom({ ...options, ...which })));
   const { origin, token } = await startServer({ house, pages: "" });
   process.send?.({ origin, token });
   await once(process, "message");

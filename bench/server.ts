@@ -10,7 +10,7 @@ import type { Page } from "playwright-core";
 import { median } from "simple-statistics";
 import { launchBrowser, openPage } from "../test/support/browser.ts";
 import { startModelServer } from "../test/support/model-server.ts";
-import { largeRoom, storeRoom } from "../test/timeline/rooms.ts";
+import { inWorkspace, largeRoom, storeRoom } from "../test/timeline/rooms.ts";
 import { crowd } from "./server-crowd.ts";
 
 const EVENTS = 100_000;
@@ -62,7 +62,7 @@ async function timeKey(page: Page, name: string, key: string, selector: string):
 }
 
 async function openLongRooms(): Promise<void> {
-  const journal = largeRoom(EVENTS).map((event) => (event.type === "opened" ? { ...event, workspace: home } : event));
+  const journal = inWorkspace(largeRoom(EVENTS), home);
   for (let run = 0; run < OPENINGS; run++) {
     storeRoom(home, `long-${run}`, journal);
     for (const kind of ["read from disk", "open in the server"]) {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { openJournal } from "../journal/index.ts";
+import { type JournalReader, openJournal } from "../journal/index.ts";
 import { type ServerConfig, secretsOf } from "../mcp/config.ts";
 import { splitKeys } from "../models/keys.ts";
 import type { Agent } from "../protocol/agent.ts";
@@ -33,6 +33,8 @@ export interface RoomOptions extends ModelOptions {
   home: string;
   /** Opens or resumes this room. Without it, a new one is made. */
   name?: string;
+  /** Has read some of that room's journal already. */
+  reader?: JournalReader<JournalEvent>;
   /** For a new room. One that exists keeps its own. */
   workspace: string;
   env: NodeJS.ProcessEnv;
@@ -61,7 +63,7 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
   const { home, triage, catalog } = options;
   const name = options.name ?? newRoomName(options.workspace);
   const dir = roomDir(home, name);
-  const { journal, events } = await openJournal<JournalEvent>(dir);
+  const { journal, events } = await openJournal<JournalEvent>(dir, options.reader);
   try {
     const state = replay(events);
     const workspace = state.opening?.workspace ?? options.workspace;

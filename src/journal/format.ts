@@ -14,40 +14,43 @@ export function encodeLine(value: unknown): Buffer {
   return Buffer.from(`${JSON.stringify(value)}\n`);
 }
 
-export interface Contents<Event> {
-  events: Event[];
-  /** How many of the file's bytes are sound. Whatever follows them is a torn write. */
-  soundBytes: number;
+/** What has been read of a journal. Reading changes nothing, and can go on later from where it ended. */
+export class Contents<Event> {
+  readonly events: Event[] = [];
+  /** How many of the file's bytes are sound. Whatever follows them is a torn write, or one that is under way. */
+  soundBytes = 0;
+  #soundLines = 0;
+  #ended = true;
+
   /** What must follow those bytes before a commit can: the header of a new file, or a missing line end. */
-  missing: Buffer;
-}
-
-/** Reads a whole journal and changes nothing. Damage that a crash cannot explain is a UserError. */
-export function readContents<Event>(fd: number, path: string): Contents<Event> {
-  const events: Event[] = [];
-  let soundBytes = 0;
-  let lineNumber = 0;
-  let ended = true;
-  let torn = false;
-  const refuse = (problem: string): never => {
-    throw new UserError(`${path}, line ${lineNumber}: ${problem}`);
-  };
-
-  for (const line of readLines(fd)) {
-    if (torn) refuse(DAMAGED);
-    lineNumber++;
-    const value = parse(line);
-    if (value === undefined && isTorn(line, lineNumber)) {
-      torn = true;
-      continue;
-    }
-    if (lineNumber === 1) checkHeader(value, refuse);
-    else if (Array.isArray(value)) for (const event of value) events.push(event);
-    else if (line.toString().trim() !== "") refuse(DAMAGED);
-    soundBytes += line.length;
-    ended = line.at(-1) === NEWLINE;
+  get missing(): Buffer {
+    return this.soundBytes === 0 ? HEADER : Buffer.from(this.#ended ? "" : "\n");
   }
-  return { events, soundBytes, missing: soundBytes === 0 ? HEADER : Buffer.from(ended ? "" : "\n") };
+
+  /** Reads to the file's end, and yields now and then. Damage that a crash cannot explain is a UserError. */
+  *readOn(fd: number, path: string): Generator<void> {
+    let torn = false;
+    let pauseAt = this.soundBytes + CHUNK_BYTES;
+    const refuse = (problem: string): never => {
+      throw new UserError(`${path}, line ${this.#soundLines + 1}: ${problem}`);
+    };
+
+    for (const line of readLines(fd, this.soundBytes)) {
+      if (torn) refuse(DAMAGED);
+      const value = parse(line);
+      torn = value === undefined && isTorn(line, this.soundBytes === 0);
+      if (torn) continue;
+      if (this.soundBytes === 0) checkHeader(value, refuse);
+      else if (Array.isArray(value)) for (const event of value) this.events.push(event);
+      else if (line.toString().trim() !== "") refuse(DAMAGED);
+      this.soundBytes += line.length;
+      this.#ended = line[line.length - 1] === NEWLINE;
+      if (this.#ended) this.#soundLines++;
+      if (this.soundBytes < pauseAt) continue;
+      pauseAt = this.soundBytes + CHUNK_BYTES;
+      yield;
+    }
+  }
 }
 
 const DAMAGED = "this line is damaged. The file is untouched: mend the line or restore a backup, or use another room.";
@@ -64,8 +67,8 @@ function checkHeader(value: unknown, refuse: (problem: string) => never): void {
 }
 
 /** A kill leaves a line without its end. A power cut can also leave zeros where blocks never reached the disk. */
-function isTorn(line: Buffer, lineNumber: number): boolean {
-  if (lineNumber === 1) return line.length <= HEADER.length && line.every((byte, at) => !byte || byte === HEADER[at]);
+function isTorn(line: Buffer, isFirst: boolean): boolean {
+  if (isFirst) return line.length <= HEADER.length && line.every((byte, at) => !byte || byte === HEADER[at]);
   return line.at(-1) !== NEWLINE || line.includes(0);
 }
 
@@ -80,10 +83,10 @@ function parse(line: Buffer): unknown {
 }
 
 /** Each line with its end. The file is never held whole, since it may be larger than a string can be. */
-function* readLines(fd: number): Generator<Buffer> {
+function* readLines(fd: number, from: number): Generator<Buffer> {
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   let unfinished: Buffer[] = [];
-  for (let position = 0; ; ) {
+  for (let position = from; ; ) {
     const chunk = buffer.subarray(0, readSync(fd, buffer, 0, CHUNK_BYTES, position));
     if (chunk.length === 0) break;
     position += chunk.length;

@@ -1,15 +1,19 @@
-import { closeSync, fdatasyncSync, fsyncSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
+import { closeSync, fdatasyncSync, fstatSync, fsyncSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, UserError } from "../protocol/errors.ts";
 import type { Journal } from "../protocol/ports.ts";
-import { encodeLine, readContents } from "./format.ts";
+import { Contents, encodeLine } from "./format.ts";
 import { openLocked } from "./lock.ts";
 
 const FILE_NAME = "journal.jsonl";
 const OUT_OF_SPACE = new Set(["ENOSPC", "EDQUOT", "EFBIG"]);
 
 /** Opens a room's journal as its one writer, creating it if need be, and returns what it holds. */
-export async function openJournal<Event>(roomDir: string): Promise<{ journal: Journal<Event>; events: Event[] }> {
+export async function openJournal<Event>(
+  roomDir: string,
+  reader = new JournalReader<Event>(roomDir),
+): Promise<{ journal: Journal<Event>; events: Event[] }> {
   const path = join(roomDir, FILE_NAME);
   let fd: number | undefined;
   try {
@@ -20,7 +24,7 @@ export async function openJournal<Event>(roomDir: string): Promise<{ journal: Jo
         `The room "${basename(roomDir)}" is already open in another Posy. Leave that one first, or pick another room with --room.`,
       );
     }
-    const { events, soundBytes, missing } = readContents<Event>(fd, path);
+    const { events, soundBytes, missing } = await reader.readFrom(fd);
     const journal = new FileJournal<Event>(fd, path, soundBytes);
     journal.repair(missing);
     if (soundBytes === 0) syncFolders(roomDir, firstCreated ? dirname(firstCreated) : roomDir);
@@ -34,15 +38,57 @@ export async function openJournal<Event>(roomDir: string): Promise<{ journal: Jo
 /** A room's events, for a viewer. It takes no lock and repairs nothing, so the room may be in use. */
 export function readJournal<Event>(roomDir: string): Event[] {
   const path = join(roomDir, FILE_NAME);
-  let fd: number | undefined;
+  const contents = new Contents<Event>();
+  const fd = openToRead(path);
   try {
-    fd = openSync(path, "r");
-    return readContents<Event>(fd, path).events;
+    Array.from(contents.readOn(fd, path));
+    return contents.events;
+  } catch (error) {
+    throw explain(error, "read", path);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Reads a journal as it grows, each part once, and lets the rest of the process run meanwhile. One call at a time. */
+export class JournalReader<Event> {
+  readonly path: string;
+  readonly #contents = new Contents<Event>();
+  #file: number | undefined;
+
+  constructor(roomDir: string) {
+    this.path = join(roomDir, FILE_NAME);
+  }
+
+  /** Like `readJournal`. The list is the same one each time, and grows. */
+  async readOn(): Promise<Event[]> {
+    const fd = openToRead(this.path);
+    try {
+      return (await this.readFrom(fd)).events;
+    } catch (error) {
+      throw explain(error, "read", this.path);
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  async readFrom(fd: number): Promise<Contents<Event>> {
+    const { ino, size } = fstatSync(fd);
+    this.#file ??= ino;
+    if (ino !== this.#file || size < this.#contents.soundBytes)
+      throw new UserError(`${this.path} has been replaced since it was read. Join the room again.`);
+    for (const _ of this.#contents.readOn(fd, this.path)) await nextTurn();
+    return this.#contents;
+  }
+}
+
+function openToRead(path: string): number {
+  try {
+    return openSync(path, "r");
   } catch (error) {
     if (codeOf(error) !== "ENOENT") throw explain(error, "read", path);
+    const roomDir = dirname(path);
     throw new UserError(`There is no room "${basename(roomDir)}" in ${dirname(roomDir)}. Check its name.`);
-  } finally {
-    if (fd !== undefined) closeSync(fd);
   }
 }
 

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { closeSync, constants, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../protocol/errors.ts";
@@ -21,7 +22,7 @@ const PAUSE_MS = 50;
 export async function openLocked(path: string): Promise<number | undefined> {
   const tryOpen = process.platform === "darwin" ? tryOpenOnMac : tryOpenOnLinux;
   for (let attempt = 1; ; attempt++) {
-    const fd = tryOpen(path);
+    const fd = await tryOpen(path);
     if (fd !== undefined || attempt === ATTEMPTS) return fd;
     await sleep(PAUSE_MS);
   }
@@ -37,13 +38,20 @@ function tryOpenOnMac(path: string): number | undefined {
 }
 
 /** Node has no flock, so flock(1) is lent the descriptor. The lock stays on it after that program has left. */
-function tryOpenOnLinux(path: string): number | undefined {
+async function tryOpenOnLinux(path: string): Promise<number | undefined> {
   const fd = openSync(path, READ_WRITE, OWNER_ONLY);
-  const { status, stderr, error } = spawnSync("flock", ["-n", "3"], {
+  const child = spawn("flock", ["-n", "3"], {
     stdio: ["ignore", "ignore", "pipe", fd],
     env: { PATH: ["/usr/bin", "/bin", process.env.PATH].filter(Boolean).join(":") },
-    encoding: "utf8",
   });
+  let stderr = "";
+  child.stderr?.on("data", (data) => {
+    stderr += data;
+  });
+  const [status, error] = await once(child, "close").then(
+    ([code]) => [code],
+    (failure) => [undefined, failure],
+  );
   if (status === 0) return fd;
   closeSync(fd);
   if (status === 1 && stderr === "") return undefined;

@@ -14,6 +14,11 @@ export function storeRoom(home: string, name: string, events: JournalEvent[]) {
   writeFileSync(join(folder, "journal.jsonl"), Buffer.concat([HEADER, ...lines]));
 }
 
+/** The same journal, for a room that can be opened in this folder. */
+export function inWorkspace(events: JournalEvent[], workspace: string) {
+  return events.map((event) => (event.type === "opened" ? { ...event, workspace } : event));
+}
+
 export const ENGLISH = {
   task: "install the dependencies and get the tests passing",
   status: "how far along is it?",

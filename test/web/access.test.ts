@@ -33,23 +33,27 @@ test("every request that reads or changes a room needs the token, its own Host a
   const { origin, token, noticeToken, events } = await serve(await sandbox());
   const asks = (options) =>
     Promise.all([
-      ...["/api/rooms", "/api/rooms/test", "/api/rooms/test/before/9"].map(
-        async (path) => (await ask(origin, path, options)).status,
-      ),
+      ...[
+        "/api/rooms",
+        "/api/rooms/test",
+        "/api/rooms/test/before/9",
+        "/api/rooms/test/timeline",
+        "/api/rooms/test/timeline/0",
+      ].map(async (path) => (await ask(origin, path, options)).status),
       ask(origin, "/api/rooms", { ...options, body: { name: "test" } }).then(({ status }) => status),
       dial(origin, options.token, options.headers),
     ]);
   expect(origin).toMatch(/^http:\/\/127\.0\.0\.1:/);
-  expect(await asks({ token, headers: { origin } })).toEqual([200, 200, 200, 200, 101]);
+  expect(await asks({ token, headers: { origin } })).toEqual([...Array(6).fill(200), 101]);
   for (const wrong of ["", token.slice(0, -1), noticeToken])
-    expect(await asks({ token: wrong })).toEqual(Array(5).fill(401));
+    expect(await asks({ token: wrong })).toEqual(Array(7).fill(401));
   for (const headers of [
     { host: "posy.invalid" },
     { origin: "http://posy.invalid" },
     { origin: "null" },
     { origin: "http://127.0.0.1:1" },
   ])
-    expect(await asks({ token, headers })).toEqual(Array(5).fill(403));
+    expect(await asks({ token, headers })).toEqual(Array(7).fill(403));
 
   const page = await ask(origin, "/");
   expect(page.headers["content-security-policy"]).toMatch(

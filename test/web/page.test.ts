@@ -4,7 +4,7 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { DESKTOP, launchBrowser, openPage, PHONE } from "../support/browser.ts";
 import { bash, inTurn, isAlive, sandbox, until } from "../support/posy.ts";
-import { largeRoom, storeRoom } from "../timeline/rooms.ts";
+import { inWorkspace, largeRoom, storeRoom } from "../timeline/rooms.ts";
 import { network, serve } from "./kit.ts";
 
 let browser: Browser;
@@ -278,11 +278,29 @@ test("the token leaves the address, a draft outlasts a stale link and another ro
   await expect.poll(() => page.inputValue("#draft")).toBe("are you there?");
 });
 
+test("/timeline, /rooms and /new work in the page and never reach the executor", async () => {
+  const box = await sandbox();
+  storeRoom(box.home, "old", inWorkspace(largeRoom(100), box.workspace));
+  const server = await serve(box);
+  const before = server.journal("old");
+  const { page, faults } = await open(server.link.replace("room=test", "room=old"));
+  await say(page, "/timeline");
+  await page.locator(".tl-chart").press("0");
+  for (const key of "...") await page.keyboard.press(key);
+  await shows(page, ".tl-details pre", "compiling src/petal.ts");
+
+  await say(page, "/rooms");
+  await page.locator(".rooms a:focus").waitFor();
+  await say(page, "/new ../up");
+  await shows(page, ".items", "cannot name a room");
+  await say(page, "/new fresh");
+  await shows(page, "h1", "fresh");
+  expect([server.journal("old"), faults.filter((fault) => !fault.includes("409"))]).toEqual([before, []]);
+});
+
 test("a long room opens at its end, and reads back to its start without the view jumping", async () => {
   const box = await sandbox();
-  const journal = largeRoom(1800).map((event) =>
-    event.type === "opened" ? { ...event, workspace: box.workspace } : event,
-  );
+  const journal = inWorkspace(largeRoom(1800), box.workspace);
   storeRoom(box.home, "test", journal);
   const { page, faults } = await open((await serve(box)).link);
   const earlier = page.getByRole("button", { name: "Show earlier" });

@@ -1,10 +1,11 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { roomDir } from "../../src/app/home.ts";
+import { roomsIn } from "../../src/app/host-rooms.ts";
 import { openRoom } from "../../src/app/open-room.ts";
 import { readJournal } from "../../src/journal/index.ts";
 import { replay } from "../../src/state/evolve.ts";
@@ -14,7 +15,9 @@ import { packState } from "../../src/surfaces/web/packed-state.ts";
 import { House, startServer } from "../../src/surfaces/web/server/index.ts";
 import { createTriage } from "../../src/triage/index.ts";
 import { evolveTranscript, transcriptOf } from "../../src/views/transcript.ts";
+import { working } from "../core/stage.ts";
 import { until } from "../support/posy.ts";
+import { inWorkspace, largeRoom, storeRoom } from "../timeline/rooms.ts";
 import { attach, network } from "./kit.ts";
 
 const STORY = Array.from({ length: 30 }, (_, index) => `word${index} `);
@@ -41,16 +44,16 @@ async function hosting(restMs?: number) {
       };
     },
   };
-  const open = (name) =>
-    openRoom({ home, name, workspace: home, env: {}, models: { executor }, triage: createTriage() });
-  const house = new House({ list: () => [], has: (name) => existsSync(roomDir(home, name)), open, restMs });
+  const open = (name, reader?) =>
+    openRoom({ home, name, reader, workspace: home, env: {}, models: { executor }, triage: createTriage() });
+  const house = new House({ ...roomsIn(home, ({ name, reader }) => open(name, reader)), restMs });
   const server = await startServer({ house, pages: "" });
   onTestFinished(async () => {
     await server.close();
     rmSync(home, { recursive: true });
   });
   await house.create("test");
-  return { server, house, teller, open, journal: () => readJournal(roomDir(home, "test")) };
+  return { home, server, house, teller, open, journal: () => readJournal(roomDir(home, "test")) };
 }
 
 function follow(room) {
@@ -159,7 +162,7 @@ test("a late client gets the end of a long journal with the whole state, and the
   expect(late.earlier).toBeGreaterThan(0);
   expect(late.snapshot().state.remarks.size).toBe(3);
   late.send({ type: "overrule", id: "r1", as: { kind: "redirect" } });
-  await Promise.all([late.loadEarlier(1), late.loadEarlier(), late.leave()]);
+  await Promise.all([late.loadEarlier(1), late.loadEarlier(1e6), late.leave()]);
   expect(late.history).toEqual(journal());
   expect(late.snapshot().state.remarks.get("r1").takenFor).toEqual([{ kind: "redirect" }]);
   expect((await late.preview({ text: "stop" })).takenFor[0].kind).toBe("stop");
@@ -175,16 +178,62 @@ test("a room with no work and no client is let go, and opens again when asked fo
   await until(() => room.unconfirmed.length === 0);
   await room.close();
   await house.create("unused");
-  await until(() => !house.openNames.includes("unused"));
-  expect(house.openNames).toEqual(["test"]);
+  await until(() => !house.names.includes("unused"));
+  expect(house.names).toEqual(["test"]);
 
   held = false;
-  await until(() => house.openNames.length === 0);
-  const elsewhere = await open("test");
-  await expect(new Api(server).arrive("test")).rejects.toThrow("already open in another Posy");
-  await elsewhere.room.close();
+  await until(() => house.names.length === 0);
+  await (await open("test")).room.close();
   const again = await Promise.all([attach(server), attach(server)]);
   expect(again.map(({ history }) => history.filter(({ type }) => type === "responded").length)).toEqual([1, 1]);
+});
+
+test("looking at a closed room changes nothing and locks nothing, and the first commands open it, in order", async () => {
+  const { home, server, open } = await hosting();
+  const stored = () => readJournal(roomDir(home, "old"));
+  await (await open("old")).room.close();
+  const before = stored();
+  const viewer = await attach(server, "old");
+  const { refused } = follow(viewer);
+  await viewer.leave();
+  await new Api(server).timeline("old");
+  expect(stored()).toEqual(before);
+
+  const { room: elsewhere } = await open("old");
+  elsewhere.send({ type: "say", text: "said in a terminal", as: ORDER });
+  await elsewhere.leave();
+  await until(() => viewer.history.length === stored().length);
+  viewer.send({ type: "say", id: "early", text: "too early", as: ORDER });
+  await until(() => refused.length > 0);
+  await expect(new Api(server).notify({ room: "old", source: "ci", text: "red" })).rejects.toThrow("already open");
+  await elsewhere.close();
+
+  for (const text of ["one", "two", "three"]) viewer.send({ type: "say", text, as: ORDER });
+  viewer.redial();
+  await viewer.leave();
+  const said = stored().flatMap(({ type, text }) => (type === "accepted" ? text : []));
+  expect([refused, said]).toEqual([["early"], ["said in a terminal", "one", "two", "three"]]);
+  expect(viewer.history).toEqual(stored());
+});
+
+test("a room whose Posy died at work is recovered before it is shown", async () => {
+  const { home, server } = await hosting();
+  const { journal } = working(["npm install"]);
+  storeRoom(home, "dead", inWorkspace(journal, home));
+  const { state } = (await attach(server, "dead")).snapshot();
+  expect([state.idle, state.calls.size]).toEqual([true, 0]);
+});
+
+test("other rooms are heard while a long one is read, and while its timeline is folded", async () => {
+  const { home, house } = await hosting();
+  storeRoom(home, "long", inWorkspace(largeRoom(15_000), home));
+  const turnsDuring = async (work: Promise<unknown>) => {
+    let [turns, over] = [0, false];
+    for (work.finally(() => (over = true)); !over; turns++) await new Promise(setImmediate);
+    return turns;
+  };
+  expect(await turnsDuring(house.find("long"))).toBeGreaterThan(4);
+  expect(await turnsDuring((await house.find("long")).timeline.saved())).toBeGreaterThan(2);
 });
 
 test("a client whose token no longer opens the room stops trying, and says why", async () => {

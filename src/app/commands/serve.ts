@@ -1,14 +1,10 @@
-import { existsSync } from "node:fs";
 import { House, isLoopback } from "../../surfaces/web/server/index.ts";
 import { formatLink } from "../../surfaces/web/wire.ts";
 import { configure } from "../configuration.ts";
-import { roomDir } from "../home.ts";
 import { host } from "../host.ts";
-import { listRooms } from "../rooms.ts";
+import { roomsIn } from "../host-rooms.ts";
 import { type Flags, openSession, requireModels, warn } from "../session.ts";
 import { userTriage } from "../triage.ts";
-
-const LISTED_ROOMS = 100;
 
 export interface ServeOptions {
   port: number;
@@ -22,14 +18,12 @@ export async function runServe(options: ServeOptions, flags: Flags): Promise<voi
   // With no model, it fails now and not when somebody first opens a room.
   await Promise.all([(settings.executor ?? "posy") === "posy" && requireModels(flags), triage.load()]);
 
-  const house = new House({
-    list: () => listRooms(home, { limit: LISTED_ROOMS }),
-    has: (name) => existsSync(roomDir(home, name)),
-    open: (name) => openSession({ ...flags, room: name, continue: false }, { triage }),
-  });
+  const house = new House(
+    roomsIn(home, ({ name, reader }) => openSession({ ...flags, room: name, continue: false }, { triage, reader })),
+  );
   const hosting = await host(home, house, { ...options, allowedHosts: options.allowHost });
   try {
-    const room = flags.room === undefined ? undefined : (await house.create(flags.room.normalize())).room.name;
+    const room = flags.room === undefined ? undefined : (await house.create(flags.room.normalize())).name;
     const stopped = new Promise((resolve) => {
       for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
       // It ends with its terminal, unless it was started away from one, as by nohup.

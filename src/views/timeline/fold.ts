@@ -3,6 +3,7 @@ import { foldRemarks } from "./fold-remarks.ts";
 import { endStep, endTurn, foldSteps } from "./fold-steps.ts";
 import { type Handlers, Ledger, type OpenLane } from "./ledger.ts";
 import { RECEPTION_LANE, type Timeline } from "./model.ts";
+import { restoreLedger, type SavedFold, saveLedger } from "./saved.ts";
 
 /** A rest longer than this is a gap, which drawings fold. */
 export const GAP_MS = 10_000;
@@ -13,6 +14,18 @@ const HANDLERS: Handlers = { ...foldRemarks, ...foldSteps };
 export class TimelineFold {
   readonly #ledger = new Ledger();
   #lastSign = 0;
+
+  /** It goes on from `saved`, whose timeline becomes its own. */
+  constructor(saved?: SavedFold) {
+    if (!saved) return;
+    restoreLedger(this.#ledger, saved);
+    this.#lastSign = saved.lastSign;
+  }
+
+  /** It shares this fold's timeline, so encode it before the next event. */
+  save(): SavedFold {
+    return { timeline: this.timeline, open: saveLedger(this.#ledger), lastSign: this.#lastSign };
+  }
 
   /** The same object throughout: `add` changes it in place. */
   get timeline(): Timeline {

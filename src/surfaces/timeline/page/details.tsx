@@ -1,4 +1,6 @@
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../../protocol/errors.ts";
 import type { Language } from "../../../protocol/settings.ts";
 import { clipMiddle } from "../../../protocol/text.ts";
 import { tokensOf } from "../../../state/usage.ts";
@@ -25,6 +27,7 @@ interface Props {
   language: Language;
   onPick(pick: Pick): void;
   onZoom(): void;
+  outputOf?(span: number): Promise<string | undefined>;
 }
 
 function remarkRows({ verdict, figures, context, edited }: RemarkStory, language: Language): Row[] {
@@ -64,10 +67,23 @@ export function Verdict({ remark, language }: { remark: RemarkStory; language: L
   );
 }
 
-export function Details({ timeline, picked, labels, language, onPick, onZoom }: Props): JSX.Element {
+export function Details({ timeline, picked, labels, language, onPick, onZoom, outputOf }: Props): JSX.Element {
   const words = TIMELINE_WORDS[language];
   const { remark, span, mark, stretch } = picked;
   const item = span ?? mark;
+  const [fetched, setFetched] = useState<{ span: Span; text?: string }>();
+  useEffect(() => {
+    if (!span || span.text !== undefined) return undefined;
+    let wanted = true;
+    outputOf?.(picked.index).then(
+      (text) => wanted && setFetched({ span, text }),
+      (error) => wanted && setFetched({ span, text: messageOf(error) }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [span]);
+  const output = item?.text ?? (fetched?.span === span ? fetched?.text : undefined);
   const causeIndex = item?.remark === undefined ? -1 : timeline.remarks.findIndex(({ id }) => id === item.remark);
   const cause = timeline.remarks[causeIndex];
   const title = remark?.text ?? item?.title;
@@ -109,7 +125,7 @@ export function Details({ timeline, picked, labels, language, onPick, onZoom }: 
             ),
         )}
       </dl>
-      {(remark?.replies ?? [item?.text]).map((text) => text && <pre>{legible(text)}</pre>)}
+      {(remark?.replies ?? [output]).map((text) => text && <pre>{legible(text)}</pre>)}
       {remark && <Relabel remark={remark} labels={labels} language={language} />}
     </>
   );

@@ -24,10 +24,11 @@ interface Props {
   language: Language;
   /** For a running room. `now` is set while it works. */
   live?: { now?: number };
+  outputOf?(span: number): Promise<string | undefined>;
 }
 
 /** The figures, the chart, the list of remarks and the details of what is picked. */
-export function Explorer({ timeline, room, language, live }: Props): JSX.Element {
+export function Explorer({ timeline, room, language, live, outputOf }: Props): JSX.Element {
   const words = TIMELINE_WORDS[language];
   const camera = useCamera(timeline, live);
   const labels = useLabels(room, timeline);
@@ -86,6 +87,7 @@ export function Explorer({ timeline, room, language, live }: Props): JSX.Element
               picked={picked}
               labels={labels}
               language={language}
+              outputOf={outputOf}
               onPick={onPick}
               onZoom={() => latest.current.zoomToPick()}
             />

@@ -1,10 +1,9 @@
 import { messageOf, UserError } from "../../../protocol/errors.ts";
 import type { JournalEvent } from "../../../protocol/events.ts";
+import type { SavedFold } from "../../../views/timeline/saved.ts";
 import type { Arrival, Link, RoomList } from "../wire.ts";
 
 const PATIENCE_MS = 60_000;
-const PARTS = 3;
-const LEAST_PART = 500;
 export const UNAUTHORISED = 401;
 export const GONE = 410;
 
@@ -51,20 +50,13 @@ export class Api {
     return this.#ask(`rooms/${encodeURIComponent(room)}/before/${index}`);
   }
 
-  /** The journal's events in this range. Its parts are fetched side by side, so that neither end waits for the other. */
-  async events(room: string, from: number, to: number): Promise<JournalEvent[]> {
-    const size = Math.max(LEAST_PART, Math.ceil((to - from) / PARTS));
-    const parts = Array.from({ length: Math.ceil((to - from) / size) }, async (_, part) => {
-      const start = from + part * size;
-      const pages: JournalEvent[][] = [];
-      for (let end = Math.min(start + size, to); end > start; ) {
-        const page = (await this.before(room, end)).slice(start - end);
-        pages.unshift(page);
-        end -= page.length;
-      }
-      return pages;
-    });
-    return ([] as JournalEvent[]).concat(...(await Promise.all(parts)).flat());
+  /** Its spans come without their outputs. */
+  timeline(room: string): Promise<SavedFold> {
+    return this.#ask(`rooms/${encodeURIComponent(room)}/timeline`);
+  }
+
+  async output(room: string, span: number): Promise<string | undefined> {
+    return (await this.#ask<{ text?: string }>(`rooms/${encodeURIComponent(room)}/timeline/${span}`)).text;
   }
 
   async notify(notice: Notice): Promise<void> {

@@ -28,7 +28,7 @@ export class RemoteRoom implements Room {
   history: JournalEvent[];
   /** How many of the journal's events come before `history`. */
   earlier: number;
-  readonly #api: Api;
+  readonly api: Api;
   readonly #state: RoomState;
   readonly #streams: Streams;
   readonly #line: Line;
@@ -45,7 +45,7 @@ export class RemoteRoom implements Room {
     this.name = name;
     this.history = recent;
     this.earlier = earlier;
-    this.#api = api;
+    this.api = api;
     this.#state = unpackState(state);
     this.#streams = { steps: new Map(streams.steps), answers: new Map(streams.answers) };
     this.#skew = now - Date.now();
@@ -108,12 +108,12 @@ export class RemoteRoom implements Room {
   }
 
   /** Puts this many earlier events before `history`, or all that there are. */
-  loadEarlier(count = Number.POSITIVE_INFINITY): Promise<void> {
+  loadEarlier(count: number): Promise<void> {
     const load = async (): Promise<void> => {
-      const from = Math.max(0, this.earlier - count);
-      if (from >= this.earlier) return;
-      const events = await this.#api.events(this.name, from, this.earlier);
-      [this.history, this.earlier] = [events.concat(this.history), from];
+      for (const from = Math.max(0, this.earlier - count); this.earlier > from; ) {
+        const events = (await this.api.before(this.name, this.earlier)).slice(from - this.earlier);
+        [this.history, this.earlier] = [events.concat(this.history), this.earlier - events.length];
+      }
       this.#changed();
     };
     const loading = this.#loading.then(load, load);

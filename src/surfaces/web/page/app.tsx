@@ -66,6 +66,11 @@ export function App(): JSX.Element {
       },
     );
   const hasRooms = list?.canCreate ?? false;
+  const showRooms = (): void => {
+    setDrawerOpen(true);
+    // A closed drawer cannot take the focus.
+    setTimeout(() => document.querySelector<HTMLElement>(".rooms input, .rooms a")?.focus());
+  };
   const menu = hasRooms && (
     <Button
       label={words.rooms}
@@ -91,7 +96,14 @@ export function App(): JSX.Element {
         />
       )}
       {visit ? (
-        <RoomView key={visit} visit={visit} menu={menu} onLanguage={setLanguage} onNews={refresh} />
+        <RoomView
+          key={visit}
+          visit={visit}
+          menu={menu}
+          showRooms={hasRooms ? showRooms : undefined}
+          onLanguage={setLanguage}
+          onNews={refresh}
+        />
       ) : (
         <main class="lobby">
           {menu}

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CommandOf } from "../../../protocol/commands.ts";
-import { SLASH_COMMANDS } from "../../../protocol/slash.ts";
 import type { Preview } from "../../../state/room.ts";
 import { describePreview } from "../../../views/preview.ts";
 import { isWorking, PLACEHOLDERS, placeholderFor } from "../../../views/prompt.ts";
 import { Attachments, attachImages, ImagePicker, takePaste } from "./attachments.tsx";
+import { commandsFor, type Places, runPageCommand } from "./commands.ts";
 import { BLANK, type Composition, isBlank, saidOf } from "./draft.ts";
 import { Button } from "./icon.tsx";
 import { isComposing, isSubmit, isTouch } from "./keys.ts";
@@ -16,7 +16,7 @@ const PREVIEW_MS = 60;
 const AFTERWARDS = { as: { kind: "supplement", afterwards: true } } as const;
 const NOW = { now: true };
 
-export function Composer({ visit }: { visit: Visit }): JSX.Element {
+export function Composer({ visit, places }: { visit: Visit; places: Places }): JSX.Element {
   const { draft, state, words, language } = visit;
   const box = useRef<HTMLTextAreaElement>(null);
   const [chosen, setChosen] = useState(0);
@@ -46,7 +46,7 @@ export function Composer({ visit }: { visit: Visit }): JSX.Element {
     if (isBlank(visit.draft)) return;
     const said = saidOf(visit.draft);
     write(BLANK);
-    visit.say(said, how);
+    if (!runPageCommand(said, visit, places)) visit.say(said, how);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isComposing(event)) return;
@@ -128,19 +128,12 @@ export function Composer({ visit }: { visit: Visit }): JSX.Element {
   );
 }
 
-function commandsFor(text: string): [string, { args: string; en: string; zh: string }][] {
-  return /^\/[a-z]*$/.test(text)
-    ? Object.entries(SLASH_COMMANDS)
-        .filter(([name]) => name.startsWith(text.slice(1)))
-        .sort(([one], [other]) => Number(`/${other}` === text) - Number(`/${one}` === text))
-    : [];
-}
-
 /** What the room would take the draft for. It is asked again when the work moves on. */
 function usePreview({ room, state }: Visit, draft: Composition): Preview | undefined {
   const [preview, setPreview] = useState<Preview>();
   useEffect(() => {
-    if (isBlank(draft)) return setPreview(undefined);
+    // A command has no verdict, and one such as /timeline is no reason to open a closed room.
+    if (isBlank(draft) || /^\/[a-z]*(\s|$)/.test(draft.text)) return setPreview(undefined);
     let wanted = true;
     const timer = setTimeout(
       () => room.preview(saidOf(draft)).then((found) => wanted && setPreview(found)),

@@ -1,6 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { RoomEvent } from "../../../protocol/events.ts";
 import type { Language } from "../../../protocol/settings.ts";
 import { awaitedApprovals } from "../../../state/queries.ts";
 import { statusLine } from "../../../views/status.ts";
@@ -20,12 +19,14 @@ const CLOCK_MS = 250;
 interface RoomViewProps {
   visit: Visit;
   menu: ComponentChildren;
+  /** Undefined where there is no other room. */
+  showRooms?(): void;
   onLanguage(language: Language): void;
   /** The room has begun or ended work, or needs the user. */
   onNews(): void;
 }
 
-export function RoomView({ visit, menu, onLanguage, onNews }: RoomViewProps): JSX.Element {
+export function RoomView({ visit, menu, showRooms, onLanguage, onNews }: RoomViewProps): JSX.Element {
   useRedrawing(visit);
   const [pane, setPane] = useState<(typeof PANES)[number]>("talk");
   const { room, state, words, language } = visit;
@@ -35,7 +36,7 @@ export function RoomView({ visit, menu, onLanguage, onNews }: RoomViewProps): JS
   const trouble = connection.state === "joined" ? undefined : describeConnection(connection, language);
 
   useEffect(() => onLanguage(language), [language]);
-  useEffect(() => visit.room.subscribe((event) => isAnswerTo(visit, event) && setPane("talk")), []);
+  useLayoutEffect(() => setPane("talk"), [visit.answers]);
   useEffect(onNews, [markOf(visit)]);
 
   return (
@@ -66,18 +67,14 @@ export function RoomView({ visit, menu, onLanguage, onNews }: RoomViewProps): JS
         {status && <p class="status">{status}</p>}
         <Queue visit={visit} />
         {approval && <Approval key={approval.id} visit={visit} call={approval} />}
-        <Composer visit={visit} />
+        <Composer
+          visit={visit}
+          places={{ timeline: () => setPane("timeline"), rooms: showRooms ?? (() => visit.tell(words.onlyRoom)) }}
+        />
       </div>
       <Tasks visit={visit} />
     </main>
   );
-}
-
-/** A refusal, or words in answer to what was just said here, which only the conversation shows. */
-function isAnswerTo({ lastSaid }: Visit, event: RoomEvent): boolean {
-  if (event.type === "error") return true;
-  const isAnswer = event.type === "answering" || (event.type === "receipt" && event.takenFor[0]?.kind === "command");
-  return isAnswer && event.remark === lastSaid;
 }
 
 function markOf({ state, room }: Visit): string {

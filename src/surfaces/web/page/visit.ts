@@ -23,6 +23,8 @@ export class Visit {
   prepended = 0;
   draft: Composition;
   lastSaid: RemarkId | undefined;
+  /** Counts refusals, and answers to what was said here, which only the conversation shows. */
+  answers = 0;
   readonly images = new Map<RemarkId, Image[]>();
   /** Words sent from here that the room has yet to take or refuse. */
   readonly #inFlight = new Map<RemarkId, Said>();
@@ -135,6 +137,8 @@ export class Visit {
 
   #hear(event: RoomEvent): void {
     this.#take(event);
+    const isAnswer = event.type === "answering" || (event.type === "receipt" && event.takenFor[0]?.kind === "command");
+    if (event.type === "error" || (isAnswer && event.remark === this.lastSaid)) this.answers++;
     if (event.type === "accepted" || event.type === "edited") this.#inFlight.delete(event.remark);
     if (event.type === "error" && event.id !== undefined) this.#giveBack(event.id);
   }

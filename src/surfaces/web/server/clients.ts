@@ -1,5 +1,6 @@
 import type { WebSocket } from "ws";
 import * as z from "zod/mini";
+import type { Preview } from "../../../state/room.ts";
 import { parseCommand } from "../../parse-command.ts";
 import { COMMANDS_IN_FLIGHT, PREVIEW_CHARACTERS, type Refusal } from "../wire.ts";
 import { Feed } from "./feed.ts";
@@ -54,19 +55,23 @@ export class Clients {
       const message = readMessage(data.toString());
       if (!message) socket.close(PROTOCOL_ERROR, "Not a message that Posy knows.");
       else if (message.type === "preview") {
-        const previewing = client.mayPreview() ? hosted.room.preview?.(message.draft) : undefined;
-        void Promise.resolve(previewing)
-          .catch(() => undefined)
-          .then((preview) => feed.answer({ type: "previewed", number: message.number, preview }));
-      } else if (message.number > client.taken) {
-        const { number } = message;
-        const refusals = take(client, hosted, message.command);
-        client.taken = number;
-        client.refusals = [...client.refusals, ...refusals.map((refusal) => ({ number, refusal }))].slice(
-          -COMMANDS_IN_FLIGHT,
-        );
-        feed.answer({ type: "taken", number, refusals });
-      }
+        const { number, draft } = message;
+        const answer = (preview?: Preview): void => feed.answer({ type: "previewed", number, preview });
+        // Typing opens a closed room, so that it is ready by the time of Enter.
+        if (!client.mayPreview()) answer();
+        else hosted.whenOpen(() => void Promise.resolve(hosted.room?.preview?.(draft)).then(answer, () => answer()));
+      } else
+        hosted.whenOpen((trouble) => {
+          const { number } = message;
+          // A client that has redialled meanwhile sends it again.
+          if (number <= client.taken || (client.socket ?? socket) !== socket) return;
+          const refusals = take(client, hosted, message.command, trouble);
+          client.taken = number;
+          client.refusals = [...client.refusals, ...refusals.map((refusal) => ({ number, refusal }))].slice(
+            -COMMANDS_IN_FLIGHT,
+          );
+          feed.answer({ type: "taken", number, refusals });
+        });
     });
   }
 
@@ -93,10 +98,10 @@ function readMessage(json: string): z.infer<typeof messageSchema> | undefined {
   }
 }
 
-function take(client: Client, hosted: HostedRoom, value: unknown): Refusal[] {
+function take(client: Client, hosted: HostedRoom, value: unknown, trouble?: string): Refusal[] {
   const parsed = parseCommand(JSON.stringify(value ?? null));
   if ("error" in parsed) return [parsed.error];
   const { command } = parsed;
-  if (command.type === "stop" || client.mayCommand()) return hosted.send(command);
-  return [{ type: "error", message: TOO_FAST, id: "id" in command ? command.id : undefined }];
+  if (trouble === undefined && (command.type === "stop" || client.mayCommand())) return hosted.send(command);
+  return [{ type: "error", message: trouble ?? TOO_FAST, id: "id" in command ? command.id : undefined }];
 }

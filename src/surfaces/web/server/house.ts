@@ -9,116 +9,174 @@ import { HostedRoom } from "./hosted-room.ts";
 import { SERVER_LIMITS } from "./limits.ts";
 
 const REST_MS = 30_000;
+/** How soon a client that looks at a closed room learns what another Posy has done in it. */
+const FOLLOW_MS = 500;
+
+/** A room with what its journal held before its greeting. */
+type Opened = Promise<{ room: Room; history: JournalEvent[] }>;
+
+/** A room on disk. */
+export interface StoredRoom {
+  /** All that its journal holds by now. It takes no lock and changes nothing. */
+  read(): Promise<JournalEvent[]>;
+  open(): Opened;
+}
 
 /** Where a server's rooms come from. */
 export interface RoomSource {
   list(): Omit<RoomEntry, "activity">[];
-  has(name: string): boolean;
-  /** Opens a room, making it if need be. `history` is what its journal held before its greeting. */
-  open(name?: string): Promise<{ room: Room; history: JournalEvent[] }>;
-  /** How long a room with no work and no client stays open. */
+  find(name: string): StoredRoom | undefined;
+  create(name?: string): Opened;
+  /** How long a room with no work and no client is held. */
   restMs?: number;
 }
 
-/** The rooms that a server holds. With a source, it opens them when asked, and lets go of those that nobody uses. */
+/** The rooms that a server holds. It only reads one until somebody has a word for it, and lets go of unused ones. */
 export class House {
   readonly #source: RoomSource | undefined;
-  readonly #open = new Map<string, HostedRoom>();
-  /** Rooms on their way in or out. */
-  readonly #moving = new Map<string, Promise<unknown>>();
+  readonly #held = new Map<string, HostedRoom>();
+  /** Those of them that are not open. */
+  readonly #stored = new WeakMap<HostedRoom, StoredRoom>();
+  /** The last task in each room's line. */
+  readonly #lines = new Map<string, Promise<unknown>>();
   readonly #sweeper: NodeJS.Timeout | undefined;
 
   constructor(source?: RoomSource) {
-    const restMs = source?.restMs ?? REST_MS;
     this.#source = source;
-    this.#sweeper = source && setInterval(() => this.#closeUnused(restMs), restMs / 2).unref();
+    this.#sweeper = source && setInterval(() => this.#sweep(source.restMs ?? REST_MS), FOLLOW_MS).unref();
   }
 
-  get openNames(): string[] {
-    return [...this.#open.keys()];
+  get names(): string[] {
+    return [...this.#held.keys()];
   }
 
   /** Takes in a room that is open already, with all that its journal holds at this moment. */
   host(room: Room, journal: JournalEvent[]): HostedRoom {
-    const hosted = new HostedRoom(room, journal);
-    this.#open.set(room.name, hosted);
+    const hosted = this.#hostedRoom(room.name);
+    hosted.attach(room, journal);
+    this.#held.set(room.name, hosted);
     return hosted;
   }
 
   list(): RoomList {
     const rooms = new Map<string, RoomEntry>();
     for (const entry of this.#source?.list() ?? []) rooms.set(entry.name, { ...entry, activity: "resting" });
-    for (const [name, hosted] of this.#open) rooms.set(name, entryOf(hosted, rooms.get(name)));
+    for (const [name, hosted] of this.#held) rooms.set(name, entryOf(hosted, rooms.get(name)));
     return {
       rooms: [...rooms.values()].sort((one, other) => (other.lastAt ?? 0) - (one.lastAt ?? 0)),
       canCreate: this.#source !== undefined,
     };
   }
 
-  /** Only `create` makes a room. */
-  async find(name: string): Promise<HostedRoom> {
-    if (this.#open.has(name) || this.#moving.has(name) || this.#source?.has(name)) return this.create(name);
-    throw new HTTPException(404, { message: `This server has no room "${name}".` });
+  /** A room to look at. If it is closed and at rest, it stays closed. */
+  find(name: string): Promise<HostedRoom> {
+    return this.#inTurn(name, async () => {
+      const hosted = await this.#read(name);
+      if (!hosted) throw new HTTPException(404, { message: `This server has no room "${name}".` });
+      return hosted;
+    });
   }
 
-  /** A name that is taken gives that room. */
-  async create(name?: string): Promise<HostedRoom> {
-    const key = name ?? `\0${Math.random()}`;
-    while (this.#moving.has(key)) await this.#moving.get(key);
-    const hosted = this.#open.get(key) ?? (await this.#move(key, this.#bringIn(name)));
-    hosted.usedAt = Date.now();
-    return hosted;
+  /** An open room. A name that is taken gives that room. */
+  create(name?: string): Promise<HostedRoom> {
+    return this.#inTurn(name ?? `\0${Math.random()}`, async () => {
+      const hosted = name === undefined ? undefined : await this.#read(name);
+      if (hosted) return this.#open(hosted);
+      if (!this.#source) throw new HTTPException(403, { message: "This server shares one room, and opens no other." });
+      this.#checkSpace();
+      const { room, history } = await this.#source.create(name);
+      return this.host(room, history.concat(greetingOf(room)));
+    });
   }
 
   /** A room that was lent to the house stays open. */
   async close(): Promise<void> {
     clearInterval(this.#sweeper);
-    await Promise.all(this.#moving.values());
-    await Promise.all([...this.#open.values()].map((hosted) => this.#letGo(hosted)));
+    await Promise.all(this.#lines.values());
+    await Promise.all([...this.#held.values()].map((hosted) => this.#letGo(hosted)));
   }
 
-  async #bringIn(name?: string): Promise<HostedRoom> {
-    if (!this.#source) throw new HTTPException(403, { message: "This server shares one room, and opens no other." });
-    if (this.#open.size + this.#moving.size >= SERVER_LIMITS.openRooms)
+  #hostedRoom(name: string): HostedRoom {
+    return new HostedRoom(name, () => this.create(name));
+  }
+
+  async #read(name: string): Promise<HostedRoom | undefined> {
+    const held = this.#held.get(name);
+    const stored = held ? this.#stored.get(held) : this.#source?.find(name);
+    if (held) held.usedAt = Date.now();
+    if (!stored) return held;
+    if (!held) this.#checkSpace();
+    const hosted = held ?? this.#hostedRoom(name);
+    try {
+      await hosted.catchUp(await stored.read());
+    } catch (error) {
+      this.#held.delete(name);
+      throw error;
+    }
+    this.#stored.set(hosted, stored);
+    this.#held.set(name, hosted);
+    // Work that the journal leaves unfinished either goes on in another Posy, or died and needs recovery.
+    if (!held && !hosted.isAtRest) await this.#open(hosted).catch(() => {});
+    return hosted;
+  }
+
+  async #open(hosted: HostedRoom): Promise<HostedRoom> {
+    const stored = this.#stored.get(hosted);
+    if (!stored) return hosted;
+    const { room, history } = await stored.open();
+    hosted.attach(room, history.concat(greetingOf(room)));
+    this.#stored.delete(hosted);
+    return hosted;
+  }
+
+  #checkSpace(): void {
+    if (new Set([...this.#held.keys(), ...this.#lines.keys()]).size > SERVER_LIMITS.openRooms)
       throw new HTTPException(429, {
         message: `${SERVER_LIMITS.openRooms} rooms are open, which is the most. Leave one, or wait for its work to end.`,
       });
-    const { room, history } = await this.#source.open(name);
-    return this.host(room, history.concat(room.greeting.filter((event) => "at" in event)));
   }
 
   async #letGo(hosted: HostedRoom): Promise<void> {
-    this.#open.delete(hosted.room.name);
-    if (this.#source) await hosted.room.close();
-    hosted.unsubscribe();
+    this.#held.delete(hosted.name);
+    if (this.#source) await hosted.room?.close();
+    hosted.unsubscribe?.();
   }
 
-  #move<Result>(name: string, move: Promise<Result>): Promise<Result> {
-    const done = (): boolean => this.#moving.delete(name);
-    this.#moving.set(name, move.then(done, done));
-    return move;
+  /** A room is read, opened or closed by one task at a time. */
+  #inTurn<Result>(name: string, task: () => Promise<Result>): Promise<Result> {
+    const result = (this.#lines.get(name) ?? Promise.resolve()).then(task);
+    const leave = (): unknown => this.#lines.get(name) === last && this.#lines.delete(name);
+    const last: Promise<unknown> = result.then(leave, leave);
+    this.#lines.set(name, last);
+    return result;
   }
 
-  /** A closed room costs no memory, and can be opened in a terminal. */
-  #closeUnused(restMs: number): void {
-    for (const [name, hosted] of this.#open) {
-      const { idle, calls } = hosted.room.snapshot().state;
+  /** A room that is let go costs no memory, and can be opened in a terminal. */
+  #sweep(restMs: number): void {
+    for (const [name, hosted] of this.#held) {
+      if (this.#lines.has(name)) continue;
       const unusedMs = Date.now() - Math.max(hosted.usedAt, hosted.lastAt ?? 0);
-      if (idle && calls.size === 0 && hosted.listeners.size === 0 && unusedMs >= restMs)
-        void this.#move(name, this.#letGo(hosted));
+      if (hosted.listeners.size > 0) {
+        if (!hosted.room) this.find(name).catch(() => {});
+      } else if (unusedMs >= restMs && (!hosted.room || hosted.isAtRest))
+        void this.#inTurn(name, () => this.#letGo(hosted));
     }
   }
 }
 
-function entryOf({ room, lastAt }: HostedRoom, stored?: RoomEntry): RoomEntry {
-  const snapshot = room.snapshot();
+function greetingOf(room: Room): JournalEvent[] {
+  return room.greeting.filter((event) => "at" in event);
+}
+
+function entryOf(hosted: HostedRoom, stored?: RoomEntry): RoomEntry {
+  const snapshot = hosted.snapshot();
   const { opening, executors } = snapshot.state;
   const needsUser = flatten(taskTree(snapshot)).some(({ phase }) => ["approval", "question", "failed"].includes(phase));
   return {
-    name: room.name,
+    name: hosted.name,
     workspace: opening?.workspace,
     title: stored?.title ?? executors.get(MAIN)?.task?.title,
-    lastAt,
+    lastAt: hosted.lastAt,
     activity: needsUser ? "needs-you" : statusLine(snapshot) ? "working" : "resting",
   };
 }

@@ -12,7 +12,7 @@ import { SERVER_LIMITS } from "./limits.ts";
 import { createRoutes, type Site, statusOf } from "./routes.ts";
 
 export { isLoopback, newToken } from "./access.ts";
-export { House, type RoomSource } from "./house.ts";
+export { House, type RoomSource, type StoredRoom } from "./house.ts";
 
 const SOCKET_PATH = /^\/api\/rooms\/([^/]+)\/socket$/;
 const EVERY_ADDRESS = ["0.0.0.0", "::"];

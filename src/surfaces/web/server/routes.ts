@@ -90,13 +90,17 @@ export function createRoutes(site: Site): Hono {
   app.get("/api/rooms", (c) => c.json(house.list()));
   app.post("/api/rooms", limited, async (c) => {
     const { name } = await bodyOf(c, z.object({ name: roomName }), '{"name":"NAME"} or {}');
-    return c.json({ name: (await house.create(name?.normalize())).room.name });
+    return c.json({ name: (await house.create(name?.normalize())).name });
   });
-  app.get("/api/rooms/:name", async (c) => c.json((await house.find(c.req.param("name").normalize())).arrival()));
-  app.get("/api/rooms/:name/before/:index{\\d+}", async (c) => {
-    const hosted = await house.find(c.req.param("name").normalize());
-    return c.body(`[${hosted.before(Number(c.req.param("index"))).join(",")}]`, 200, JSON_TYPE);
-  });
+  const named = (c: Context): Promise<HostedRoom> => house.find(c.req.param("name")?.normalize() ?? "");
+  app.get("/api/rooms/:name", async (c) => c.json((await named(c)).arrival()));
+  app.get("/api/rooms/:name/before/:index{\\d+}", async (c) =>
+    c.body(`[${(await named(c)).before(Number(c.req.param("index"))).join(",")}]`, 200, JSON_TYPE),
+  );
+  app.get("/api/rooms/:name/timeline", async (c) => c.body(await (await named(c)).timeline.saved(), 200, JSON_TYPE));
+  app.get("/api/rooms/:name/timeline/:span{\\d+}", async (c) =>
+    c.json({ text: (await named(c)).timeline.outputOf(Number(c.req.param("span"))) }),
+  );
 
   app.notFound((c) => c.json({ error: "There is nothing at this address." }, 404));
   // A refused request's body may be unread, so its connection cannot carry another.
@@ -118,8 +122,8 @@ async function bodyOf<Body>(c: Context, schema: z.ZodMiniType<Body>, example: st
 }
 
 /** A notice's sender is told no room's name. */
-function addressee(house: House, name?: string): Promise<HostedRoom> {
-  const [only, ...others] = name === undefined ? house.openNames : [name.normalize()];
-  if (only !== undefined && others.length === 0) return house.find(only);
+async function addressee(house: House, name?: string): Promise<HostedRoom> {
+  const [only, ...others] = name === undefined ? house.names : [name.normalize()];
+  if (only !== undefined && others.length === 0) return house.create((await house.find(only)).name);
   throw new HTTPException(400, { message: 'Name the room that the notice is for: --room, or the field "room".' });
 }

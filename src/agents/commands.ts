@@ -18,6 +18,7 @@ const keyOf = ({ pid, birth }: ProcessEntry): string => `${pid}@${birth}`;
  */
 export class CommandProcesses {
   readonly #table: ProcessTable;
+  readonly #agent: number;
   readonly #mark: string;
   readonly #variable: string | undefined;
   /** Older than the turn, or left by a command that has finished. */
@@ -26,6 +27,7 @@ export class CommandProcesses {
 
   constructor(agent: { pid: number; mark: string }, commandVariable?: string) {
     this.#table = systemTable(agent.pid);
+    this.#agent = agent.pid;
     this.#mark = `${agent.mark}=1`;
     this.#variable = commandVariable;
   }
@@ -81,7 +83,7 @@ export class CommandProcesses {
     const table = this.#table();
     const ours = table.filter((one) => one.carries(this.#mark));
     const attached = new Set(withOffspring(ours, table).map(({ pid }) => pid));
-    const isOrphan = ({ parent }: ProcessEntry): boolean => parent !== process.pid && !attached.has(parent);
+    const isOrphan = ({ pid, parent }: ProcessEntry): boolean => pid !== this.#agent && !attached.has(parent);
     const daemons = ours.filter((one) => isOrphan(one) && this.#spared.has(keyOf(one)));
     const others = new Set(withOffspring([...daemons, ...[...this.#jobs.values()].flat()], table));
     const fresh = ours.filter((one) => !this.#spared.has(keyOf(one)) && !others.has(one));

@@ -1,3 +1,4 @@
+import type { McpServer } from "@agentclientprotocol/sdk";
 import type { AgentContext, AgentMessage } from "../protocol/agent.ts";
 import type { Usage } from "../protocol/model.ts";
 import type { Calls } from "./calls.ts";
@@ -26,4 +27,7 @@ export interface Surroundings {
   context: AgentContext;
   agent: AgentProcess;
   calls: Calls;
+  env: NodeJS.ProcessEnv;
+  /** An editor's. */
+  servers: McpServer[];
 }

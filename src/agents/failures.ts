@@ -3,8 +3,7 @@ import { UserError } from "../protocol/errors.ts";
 import { headline } from "../protocol/text.ts";
 import { clean, endOf } from "../tools/output/clean.ts";
 import type { Ended } from "./commands.ts";
-import { onPath } from "./installed.ts";
-import { installCommand, type Launch, PRESETS } from "./presets.ts";
+import { type Launch, PRESETS } from "./presets.ts";
 
 /** What a shell exits with when it cannot find the program. */
 const NOT_FOUND = 127;
@@ -12,14 +11,6 @@ const SIGNED_OUT =
   /\b(401|unauthori[sz]ed|not (logged|signed) in|authentication (required|failed)|(no|invalid|incorrect|missing) (x-)?api.key)\b|\/login\b/i;
 
 export class SignedOut extends UserError {}
-
-export function missing(launch: Launch, env: NodeJS.ProcessEnv): string {
-  const what =
-    launch.adapts && onPath(launch.adapts, env)
-      ? `${launch.title} is installed, but the adapter that Posy talks to it through is not`
-      : `${launch.title} is not installed`;
-  return `${what}: there is no \`${launch.command[0]}\` on the PATH. Run: ${installCommand(launch)}`;
-}
 
 export function exited(launch: Launch, how: number | string | null, stderr: string): string {
   const lastWords = endOf(clean(stderr).trim(), 600);

@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { installCommand, PRESETS } from "./presets.ts";
+import { UserError } from "../protocol/errors.ts";
+import { installCommand, type Launch, PRESETS } from "./presets.ts";
 
 export interface InstalledAgent {
   /** What `--executor` takes. */
@@ -21,8 +22,20 @@ export function installedAgents(env: NodeJS.ProcessEnv): InstalledAgent[] {
     .sort((a, b) => Number("needs" in a) - Number("needs" in b));
 }
 
+/** The program to run, or else an error that says how to install it. */
+export function programOf(launch: Launch, env: NodeJS.ProcessEnv): string {
+  const [name] = launch.command;
+  const program = name.includes("/") ? name : onPath(name, env);
+  if (program) return program;
+  const what =
+    launch.adapts && onPath(launch.adapts, env)
+      ? `${launch.title} is installed, but the adapter that Posy talks to it through is not`
+      : `${launch.title} is not installed`;
+  throw new UserError(`${what}: there is no \`${name}\` on the PATH. Run: ${installCommand(launch)}`);
+}
+
 /** Where a program is. Relative folders are passed over, or a repository could supply its own `pi`. */
-export function onPath(program: string, env: NodeJS.ProcessEnv): string | undefined {
+function onPath(program: string, env: NodeJS.ProcessEnv): string | undefined {
   const folders = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
   return folders.map((folder) => join(folder, program)).find(isProgram);
 }

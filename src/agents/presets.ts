@@ -12,8 +12,8 @@ export interface Launch {
   signIn?: string;
   /** It runs its commands on this machine, so a freeze reaches them. An unknown command could be `ssh`. */
   local?: boolean;
-  /** Makes it ask before it changes things. The user's own value for a variable comes first. */
-  env?: Record<string, string>;
+  /** It has no mode in which it asks before it changes things, so Posy adds rules to its own. */
+  rules?: "opencode";
   /** A variable that it sets for its commands and not for its helpers. */
   commandVariable?: string;
 }
@@ -36,7 +36,6 @@ export const PRESETS: Record<string, Launch> = {
     adapts: "codex",
     local: true,
     signIn: "run `codex login`",
-    env: { INITIAL_AGENT_MODE: "read-only" },
     commandVariable: "CODEX_THREAD_ID",
   },
   gemini: {
@@ -62,7 +61,7 @@ export const PRESETS: Record<string, Launch> = {
     package: "opencode-ai@1.19.5",
     local: true,
     signIn: "run `opencode auth login`",
-    env: { OPENCODE_PERMISSION: JSON.stringify({ bash: "ask", edit: "ask", webfetch: "ask" }) },
+    rules: "opencode",
   },
   pi: {
     title: "Pi",

@@ -8,8 +8,8 @@ import type { AgentContext } from "../protocol/agent.ts";
 import { messageOf, UserError } from "../protocol/errors.ts";
 import { ProcessTree } from "../tools/process/tree.ts";
 import { Watcher } from "../tools/process/watcher.ts";
-import { exited, missing } from "./failures.ts";
-import { onPath } from "./installed.ts";
+import { exited } from "./failures.ts";
+import { programOf } from "./installed.ts";
 import type { Launch } from "./presets.ts";
 
 const STDERR_KEPT = 2000;
@@ -36,15 +36,15 @@ export class AgentProcess {
 
   constructor(launch: Launch, env: NodeJS.ProcessEnv, { workspace, signal }: AgentContext) {
     signal.throwIfAborted();
-    const [name, ...args] = launch.command;
-    const program = name.includes("/") ? name : onPath(name, env);
-    if (!program) throw new UserError(missing(launch, env));
+    const program = programOf(launch, env);
     if (!existsSync(workspace)) throw new UserError(`${launch.title} cannot start: the folder ${workspace} is gone.`);
 
+    // If Posy itself runs as one of that agent's commands, its helpers would all pass for commands.
+    const inherited = launch.commandVariable && { [launch.commandVariable]: undefined };
     watcher.watch(this.mark);
-    const child = spawn(program, args, {
+    const child = spawn(program, launch.command.slice(1), {
       cwd: workspace,
-      env: { ...launch.env, ...env, PWD: workspace, [this.mark]: "1" },
+      env: { ...env, ...inherited, PWD: workspace, [this.mark]: "1" },
       detached: true,
     });
     child.on("error", () => {});

@@ -1,3 +1,4 @@
+import type { McpServer } from "@agentclientprotocol/sdk";
 import type { AgentContext, AgentSession } from "../protocol/agent.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { connectAcp } from "./acp/index.ts";
@@ -8,18 +9,24 @@ import { withPiArguments } from "./pi/gate.ts";
 import { connectPi } from "./pi/index.ts";
 import type { Launch } from "./presets.ts";
 import { AgentProcess } from "./process.ts";
+import { askingEnvironment } from "./rules/opencode.ts";
 import { PATIENCE, type Patience, sessionOf } from "./session.ts";
 
-export function startAgent(
-  launch: Launch,
-  env: NodeJS.ProcessEnv,
-  context: AgentContext,
-  patience: Patience = PATIENCE,
-): Promise<AgentSession> {
+export interface StartOptions {
+  env: NodeJS.ProcessEnv;
+  /** An editor's, for the agent to use beside its own. */
+  servers?: McpServer[];
+  patience?: Patience;
+}
+
+export async function startAgent(launch: Launch, context: AgentContext, options: StartOptions): Promise<AgentSession> {
+  const { servers = [], patience = PATIENCE } = options;
+  const env = launch.rules ? await askingEnvironment(launch, options.env, context, patience.startMs) : options.env;
+
   async function start(launch: Launch, connect: typeof connectAcp): Promise<AgentSession> {
     const agent = new AgentProcess(launch, env, context);
     const calls = new Calls(context, new CommandProcesses(agent, launch.commandVariable), launch.local);
-    const around = { launch, context, agent, calls };
+    const around = { launch, context, agent, calls, env, servers };
     const deadline = setTimeout(() => agent.end(silentAtStart(launch, patience.startMs)), patience.startMs);
     try {
       return sessionOf(await agent.unlessEnded(connect(around)), around, patience);

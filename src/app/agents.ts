@@ -1,3 +1,4 @@
+import type { McpServer } from "@agentclientprotocol/sdk";
 import { type Launch, PRESETS } from "../agents/presets.ts";
 import { BASE_URL_KEY_VARIABLE } from "../models/keys.ts";
 import type { Agent, AgentSession } from "../protocol/agent.ts";
@@ -18,10 +19,12 @@ export interface AgentOptions {
   env: NodeJS.ProcessEnv;
   /** Commands by the names that the user gave them. These come before the presets. */
   custom?: Record<string, string | AgentProgram>;
+  /** An editor's, for the agent to use beside its own. */
+  servers?: McpServer[];
 }
 
 /** A name of the user's, a preset, or else a command that speaks ACP. What is wrong with it shows when it starts. */
-export function findAgent(nameOrCommand: string, { env, custom = {} }: AgentOptions): Agent {
+export function findAgent(nameOrCommand: string, { env, custom = {}, servers }: AgentOptions): Agent {
   const title = nameOrCommand.trim();
   const own = new Map(Object.entries(custom)).get(title);
   const preset = own === undefined ? new Map(Object.entries(PRESETS)).get(title.toLowerCase()) : undefined;
@@ -31,7 +34,10 @@ export function findAgent(nameOrCommand: string, { env, custom = {} }: AgentOpti
   return {
     async start(context): Promise<AgentSession> {
       const { startAgent } = await import("../agents/start.ts");
-      return startAgent(launch, { ...env, [BASE_URL_KEY_VARIABLE]: undefined, ...program.env }, context);
+      return startAgent(launch, context, {
+        env: { ...env, [BASE_URL_KEY_VARIABLE]: undefined, ...program.env },
+        servers,
+      });
     },
   };
 }

@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { McpServer } from "@agentclientprotocol/sdk";
 import { onTestFinished } from "vitest";
 import { type Launch, PRESETS } from "../../src/agents/presets.ts";
 import { PATIENCE, type Patience } from "../../src/agents/session.ts";
@@ -34,13 +35,18 @@ export async function drive(subject: Subject) {
     dismiss: () => life.abort(),
     reported: <Type extends AgentReport["type"]>(type: Type) =>
       reports.filter((report): report is Extract<AgentReport, { type: Type }> => report.type === type),
-    begin: ({ resume, ...patience }: Partial<Patience> & { resume?: string } = {}) =>
-      startAgent(launch, room.env, { ...context, resume }, { ...PATIENCE, ...patience }),
+    begin: ({ resume, servers, ...patience }: Partial<Patience> & { resume?: string; servers?: McpServer[] } = {}) =>
+      startAgent(launch, { ...context, resume }, { env: room.env, servers, patience: { ...PATIENCE, ...patience } }),
     message: (text: string) => ({
       text,
       read: () => void receipts.push(`read: ${text}`),
       unsure: () => void receipts.push(`unsure: ${text}`),
     }),
+    /** What the stand-in agent has noted under this name. */
+    kept(name: string) {
+      const path = join(room.root, `${name}.json`);
+      return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
+    },
     agentPid: () => Number(readFileSync(join(room.root, "agent.pid"), "utf8")),
   };
 }

@@ -109,7 +109,7 @@ it("keeps the inbox of an agent that is missing and then dies, and ends what it 
   await posy.idleAfter(posy.say("run the build"));
   await until(() => posy.events.some(({ text }) => text?.includes("Pi is not installed")));
 
-  provide(room, "pi", `/usr/bin/env PATH=/usr/bin:/bin ${fakeCommand("pi")}`);
+  provide(room, "pi", `/usr/bin/env PATH='${process.env.PATH}' ${fakeCommand("pi")}`);
   posy.say("continue");
   const pid = await room.pidOf("build");
   await posy.event("receipt", { remark: posy.say("also add a test for it") });

@@ -1,6 +1,7 @@
+import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { expect, it } from "vitest";
-import { isAlive, until } from "../support/posy.ts";
+import { expect, it, onTestFinished } from "vitest";
+import { isAlive, sandbox, until } from "../support/posy.ts";
 import { drive } from "./drive.ts";
 import { SUBJECTS } from "./subjects.ts";
 
@@ -74,4 +75,33 @@ it("notices the end of a job of which the agent says no more", async () => {
   expect(reported("result")).toMatchObject([{ outcome: "backgrounded" }]);
   writeFileSync(path("server.end"), "");
   await expect.poll(() => reported("result")[1]?.outcome).toBe("done");
+});
+
+it("ends no look-alike: not a stranger's, nor another agent's, nor a helper of an agent that Posy runs inside", async () => {
+  const [one, other] = [await drive(leavesCommands), await drive(leavesCommands)];
+  Object.assign(one.env, { FAKE_FAULT: "late-helper", CODEX_THREAD_ID: "outer" });
+  const command = "echo $$ > build.new; mv build.new build.pid; sleep 60; true";
+  for (const { replies, run } of [one, other]) replies.push(run(command));
+  const session = await one.begin();
+  const turn = session.prompt(one.message("go"));
+  const own = await one.pidOf("build");
+  (await other.begin()).prompt(other.message("go")).catch(() => {});
+  // It has the command's text and variable, is as young, and has lost its parent.
+  const stranger = await sandbox();
+  spawn("sh", ["-c", 'bash -c "$0" &', command], {
+    cwd: stranger.workspace,
+    env: one.env,
+    detached: true,
+    stdio: "ignore",
+  });
+  const spared = [await stranger.pidOf("build"), await other.pidOf("build")];
+  onTestFinished(() => void process.kill(spared[0]));
+  const helper = await one.pidOf("helper");
+
+  session.cancel();
+  await turn;
+  expect([own, helper, ...spared].map(isAlive)).toEqual([false, true, true, true]);
+  one.dismiss();
+  await until(() => !isAlive(helper));
+  expect(spared.map(isAlive)).toEqual([true, true]);
 });

@@ -24,12 +24,11 @@ const fakeFile = (name: string) => fileURLToPath(new URL(`fake/${name}.mjs`, imp
 export const fakeCommand = (habits: string) =>
   `'${process.execPath}' '${fakeFile(habits === "pi" ? "pi" : "acp")}' ${habits === "pi" ? "" : habits}`;
 
-/** Puts a program on a PATH that holds none of this machine's agents. */
 export function provide({ root, env }: Box, program: string, command: string) {
   const bin = join(root, "bin");
   mkdirSync(bin, { recursive: true });
   writeFileSync(join(bin, program), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 });
-  env.PATH = `${bin}:/usr/bin:/bin`;
+  env.PATH = `${bin}:${process.env.PATH}`;
 }
 
 const withBash = {
@@ -63,7 +62,7 @@ export const SUBJECTS = {
     // As over ssh, it has an environment of its own, so Posy cannot see its commands and has to go by its word.
     setUp: ({ root }, url) => [
       "--executor",
-      `env -i PATH=/usr/bin:/bin HOME='${root}' '${process.execPath}' '${POSY}' acp ${modelAt(url).join(" ")}`,
+      `env -i PATH='${process.env.PATH}' HOME='${root}' '${process.execPath}' '${POSY}' acp ${modelAt(url).join(" ")}`,
     ],
   },
   "unknown ACP": fake("plain", undefined, { steers: false, liveOutput: false }),

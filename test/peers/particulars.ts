@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { stage } from "../agents/subjects.ts";
@@ -41,6 +41,40 @@ export function particulars(name: PeerName) {
     expect(readFileSync(path("note.txt"), "utf8")).toBe("hello\n");
     expect(await posy.event("call-ended", { step })).toMatchObject({ outcome: "done" });
     expect(steps().findIndex(({ userText }) => userText.includes("also add a test")) < 3).toBe(subject.steers);
+  });
+
+  it.runIf(name === "opencode").each([
+    ["a denied tool", { permission: { edit: "deny" } }],
+    ["a denied pattern", { permission: { edit: { "*note.txt": "deny" } } }],
+    ["a denial of all else", { permission: { "*": "deny", bash: "allow" } }],
+    ["a tool that is switched off", { tools: { write: false } }],
+    [
+      "a rule in megabytes of settings",
+      { agent: { long: { prompt: "x ".repeat(2e6) } }, permission: { edit: "deny" } },
+    ],
+    ["its plan agent", { default_agent: "plan" }],
+  ])("own rules: keeps to %s, though Posy allows everything", async (_, rules) => {
+    const { replies, run, path, has, open } = await stage(subject);
+    writeFileSync(path("opencode.json"), JSON.stringify(rules));
+    replies.push({ calls: [WRITES[name](path("note.txt"), "hello\n")] }, run("touch went-on"));
+    const posy = await open("all");
+    await posy.idleAfter(posy.say("write the note"));
+    expect([has("note.txt"), has("went-on")]).toEqual([false, true]);
+  });
+
+  it.runIf(name === "claude").each([
+    ["allows an edit that no rule speaks of", {}, [true, false]],
+    ["makes no edit unasked in the mode that denies what is not listed", { defaultMode: "dontAsk" }, [false, true]],
+    ["puts to the user what a rule says to ask", { ask: ["Edit(note.txt)"] }, [false, true]],
+  ])("own rules: %s", async (_, permissions, [written, asked]) => {
+    const { root, replies, path, has, open } = await stage(subject);
+    mkdirSync(join(root, ".claude"));
+    writeFileSync(join(root, ".claude/settings.json"), JSON.stringify({ permissions }));
+    replies.push({ calls: [WRITES[name](path("note.txt"), "hello\n")] });
+    const posy = await open("edits");
+    const remark = posy.say("write the note");
+    await (asked ? posy.event("approval-asked") : posy.idleAfter(remark));
+    expect(has("note.txt")).toBe(written);
   });
 
   it("pause: holds the command, which finishes after continue", async () => {

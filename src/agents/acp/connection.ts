@@ -9,6 +9,7 @@ import {
 import { UserError } from "../../protocol/errors.ts";
 import type { Surroundings } from "../driver.ts";
 import { refused } from "../failures.ts";
+import { serversFor } from "../servers.ts";
 import type { Manners } from "./manners.ts";
 
 const AUTH_REQUIRED = RequestError.authRequired().code;
@@ -69,10 +70,12 @@ export async function greet(connection: Connection, { launch }: Surroundings): P
 export async function openSession(
   connection: Connection,
   { agentCapabilities: can }: InitializeResponse,
-  { askingMode, sessionMeta }: Manners,
-  { context: { workspace, resume } }: Surroundings,
+  { modes: known, sessionMeta }: Manners,
+  around: Surroundings,
 ): Promise<string> {
-  const params = { cwd: workspace, mcpServers: [], _meta: sessionMeta };
+  const { workspace, resume } = around.context;
+  const mcpServers = serversFor(around, (server) => !("url" in server) || can?.mcpCapabilities?.[server.type] === true);
+  const params = { cwd: workspace, mcpServers, _meta: sessionMeta };
   const method = can?.sessionCapabilities?.resume ? "session/resume" : can?.loadSession && "session/load";
   const resumed =
     resume !== undefined &&
@@ -82,9 +85,8 @@ export async function openSession(
       () => undefined,
     ));
   const { sessionId, modes } = resumed || (await connection.request<NewSessionResponse>("session/new", params));
-  // Plan mode is stricter still, and the user's own choice.
-  if (askingMode && modes && ![askingMode, "plan"].includes(modes.currentModeId)) {
-    await connection.request("session/set_mode", { sessionId, modeId: askingMode });
+  if (modes && known?.looser.includes(modes.currentModeId) && !(known.variable && around.env[known.variable])) {
+    await connection.request("session/set_mode", { sessionId, modeId: known.asking });
   }
   return sessionId;
 }

@@ -1,4 +1,5 @@
 import type { InitializeResponse } from "@agentclientprotocol/sdk";
+import { wantsPerson } from "../rules/claude.ts";
 
 /** How an agent behaves where the protocol says nothing. */
 export interface Manners {
@@ -11,8 +12,13 @@ export interface Manners {
   /** Steering wakes its model while the command runs on. */
   wakes?: boolean;
   liveOutput?: boolean;
-  /** The mode in which it asks before it changes things. */
-  askingMode?: string;
+  /**
+   * The mode in which it asks before it changes things, and those known to be looser. Any other may forbid what the
+   * asking mode would let Posy allow, so it is kept. So is one that the user has named in `variable`.
+   */
+  modes?: { asking: string; looser: string[]; variable?: string };
+  /** Whether its own rules want a person to answer a question of its. */
+  wantsPerson?: typeof wantsPerson;
   /** It gives a command only as the call's title. */
   titleIsCommand?: boolean;
   /** It is Posy, which can be told to stop everything. */
@@ -28,13 +34,25 @@ const KNOWN = new Map<string, Manners>([
       tellsRead: true,
       deafWhileAsking: true,
       liveOutput: true,
-      askingMode: "default",
+      modes: { asking: "default", looser: ["acceptEdits", "auto", "bypassPermissions"] },
+      wantsPerson,
       sessionMeta: { claudeCode: { emitRawSDKMessages: [{ type: "user" }] } },
     },
   ],
-  ["@agentclientprotocol/codex-acp", { wakes: true, liveOutput: true }],
-  ["gemini-cli", { askingMode: "default", titleIsCommand: true }],
-  ["qwen-code", { steering: "pull", askingMode: "default" }],
+  [
+    "@agentclientprotocol/codex-acp",
+    {
+      wakes: true,
+      liveOutput: true,
+      modes: {
+        asking: "read-only",
+        looser: ["workspace-write", "agent", "agent-full-access"],
+        variable: "INITIAL_AGENT_MODE",
+      },
+    },
+  ],
+  ["gemini-cli", { modes: { asking: "default", looser: ["autoEdit", "yolo"] }, titleIsCommand: true }],
+  ["qwen-code", { steering: "pull", modes: { asking: "default", looser: ["auto-edit", "auto", "yolo"] } }],
   ["OpenCode", { steering: "prompt", liveOutput: true }],
   ["posy", { tellsRead: true, stopsAll: true, liveOutput: true }],
 ]);

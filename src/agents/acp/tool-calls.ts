@@ -66,12 +66,14 @@ export class ToolCalls {
   }
 
   /** Leave is only ever given for the one call: what the user allows for good is Posy's to remember. */
-  async ask({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
+  async ask(request: RequestPermissionRequest): Promise<RequestPermissionResponse> {
+    const { toolCall, options } = request;
     const { calls } = this.#around;
     const known = this.#merge(toolCall);
     known.told = true;
     this.#finished.delete(toolCall.toolCallId);
-    const allowed = await calls.ask(this.#describe(known));
+    const forPerson = this.#manners.wantsPerson?.(request, this.#around);
+    const allowed = await calls.ask({ ...this.#describe(known), ...(forPerson && { kind: "other" }) });
     if (!allowed) {
       this.#known.delete(toolCall.toolCallId);
       this.#finished.add(toolCall.toolCallId);

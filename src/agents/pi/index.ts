@@ -2,6 +2,7 @@ import type { AgentMessage } from "../../protocol/agent.ts";
 import type { Usage } from "../../protocol/model.ts";
 import type { Driver, Surroundings } from "../driver.ts";
 import { refused } from "../failures.ts";
+import { serversFor } from "../servers.ts";
 import { describe } from "./describe.ts";
 import { GATE_TITLE } from "./gate.ts";
 import { openWire, type PiEvent, type PiMessage, textIn } from "./wire.ts";
@@ -115,6 +116,7 @@ export async function connectPi(around: Surroundings): Promise<Driver> {
     void order("abort");
   }
 
+  serversFor(around, () => false);
   const state = (): Promise<{ sessionId: string; messageCount: number }> => wire.request("get_state");
   let { sessionId, messageCount } = await state();
   if (context.resume && messageCount === 0) {

@@ -13,6 +13,11 @@ const HABITS = {
 const habits = HABITS[process.argv[2]];
 const { FAKE_FAULT: fault } = process.env;
 
+if (process.argv[3] === "debug") {
+  console.log(process.env.FAKE_CONFIG ?? "{}");
+  process.exit();
+}
+
 let conversation;
 let running;
 const answers = [];
@@ -23,6 +28,8 @@ const request = (method, params) =>
   );
 const update = (sessionUpdate, fields) => notify("session/update", { update: { sessionUpdate, ...fields } });
 const textIn = (blocks) => blocks.map((block) => block.text ?? `[${block.mimeType}]`).join("\n");
+/** For the test to read. */
+const keep = (name, value) => writeFileSync(`${process.env.HOME}/${name}.json`, JSON.stringify(value));
 const content = (text) => [{ type: "content", content: { type: "text", text } }];
 
 const on = {
@@ -32,7 +39,8 @@ const on = {
   said: (text) => update("agent_message_chunk", { content: { type: "text", text } }),
   async ask(toolCallId, rawInput) {
     update("tool_call", { toolCallId, title: "Terminal", kind: "execute", status: "pending", rawInput: {} });
-    const options = ["allow_always", "allow_once", "reject_once"].map((kind) => ({ optionId: kind, name: kind, kind }));
+    const kinds = [...(fault === "ask-rule" ? [] : ["allow_always"]), "allow_once", "reject_once"];
+    const options = kinds.map((kind) => ({ optionId: kind, name: kind, kind }));
     const { outcome } = await request("session/request_permission", { toolCall: { toolCallId, rawInput }, options });
     const allowed = outcome.optionId === "allow_once";
     update("tool_call_update", { toolCallId, status: allowed ? "in_progress" : "failed" });
@@ -55,16 +63,23 @@ const methods = {
     return {
       protocolVersion: fault === "future" ? 9 : 1,
       agentInfo: { name: habits.name, version: "1" },
-      agentCapabilities: { loadSession: true, promptCapabilities: { image: habits.steers } },
+      agentCapabilities: {
+        loadSession: true,
+        mcpCapabilities: { http: true },
+        promptCapabilities: { image: habits.steers },
+      },
       _meta: { steering: { supported: habits.steers } },
     };
   },
-  "session/new"() {
+  "session/new"({ mcpServers }) {
+    keep("started", { mcpServers, env: process.env });
     if (fault === "signed-out") throw { code: -32000, message: "Authentication required" };
     conversation = new Conversation();
     if (fault === "noisy") update("of_a_later_version", {});
-    return { sessionId: conversation.id };
+    const currentModeId = process.env.FAKE_MODE;
+    return { sessionId: conversation.id, modes: currentModeId && { currentModeId, availableModes: [] } };
   },
+  "session/set_mode": ({ modeId }) => keep("mode", modeId) ?? {},
   "session/load"({ sessionId }) {
     conversation = new Conversation(sessionId);
     if (conversation.messages.length === 0) throw { code: -32002, message: "No such session" };

@@ -1,0 +1,80 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import * as jsonc from "jsonc-parser/lib/esm/main.js";
+import type { AgentContext } from "../../protocol/agent.ts";
+import { UserError } from "../../protocol/errors.ts";
+import { clean, endOf } from "../../tools/output/clean.ts";
+import { programOf } from "../installed.ts";
+import type { Launch } from "../presets.ts";
+
+type Permission = string | Record<string, string | Record<string, string>>;
+
+interface Config {
+  permission?: Permission;
+  agent?: Record<string, { permission?: Permission }>;
+}
+
+const CHANGING = ["bash", "webfetch", "edit"];
+/** Its built-in agents deny some of those themselves, and a rule that asks would lift that. */
+const ASKED_OF = new Map([
+  ["build", CHANGING],
+  ["general", CHANGING],
+  ["plan", ["bash", "webfetch"]],
+  ["explore", ["bash", "webfetch"]],
+  ["title", []],
+  ["summary", []],
+  ["compaction", []],
+]);
+
+/** opencode asks nobody by default. This is the environment in which it asks, and still denies all that it did. */
+export async function askingEnvironment(
+  launch: Launch,
+  env: NodeJS.ProcessEnv,
+  { workspace, signal }: AgentContext,
+  timeout: number,
+): Promise<NodeJS.ProcessEnv> {
+  const options = { cwd: workspace, env: { ...env, PWD: workspace }, signal, timeout, maxBuffer: 2 ** 26 };
+  const telling = promisify(execFile)(programOf(launch, env), ["debug", "config"], options);
+  telling.child.stdin?.end();
+  const config: Config = await telling
+    .then(({ stdout }) => JSON.parse(stdout))
+    .catch(({ stderr, message }) => {
+      const said = endOf(clean(stderr || message).trim(), 600);
+      throw new UserError(`${launch.title} would not tell its rules. \`opencode debug config\` said:\n${said}`);
+    });
+
+  const content: Config = Object(jsonc.parse(env.OPENCODE_CONFIG_CONTENT ?? ""));
+  const agent = { ...content.agent };
+  for (const name of new Set([...ASKED_OF.keys(), ...Object.keys(config.agent ?? {})])) {
+    const own = [config.permission, config.agent?.[name]?.permission];
+    // A key of Posy's own, so that it comes last and replaces none of the user's.
+    const asking = (ASKED_OF.get(name) ?? CHANGING).map((tool) => [`${tool.slice(0, -1)}?`, rulesFor(tool, own)]);
+    const permission = { ...tableOf(agent[name]?.permission), ...Object.fromEntries(asking) };
+    if (asking.length > 0) agent[name] = { ...agent[name], permission };
+  }
+  return { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...content, agent }) };
+}
+
+/** The last rule that matches wins. So this is "ask", and then the user's rules for the tool again, in their order. */
+function rulesFor(tool: string, permissions: (Permission | undefined)[]): Record<string, string> {
+  const rules = new Map([["*", "ask"]]);
+  for (const [key, patterns] of permissions.flatMap((permission) => Object.entries(tableOf(permission)))) {
+    if (!matches(key, tool)) continue;
+    for (const [pattern, action] of Object.entries(tableOf(patterns))) {
+      rules.delete(pattern);
+      // It hides the action of a pattern that looks like a secret's name, and that is then taken for a denial.
+      if (action !== "allow" && action !== "ask") rules.set(pattern, "deny");
+      else rules.set(pattern, pattern === "*" ? "ask" : action);
+    }
+  }
+  return Object.fromEntries(rules);
+}
+
+function tableOf<Value>(rules: string | Record<string, Value> = {}): Record<string, Value | string> {
+  return typeof rules === "string" ? { "*": rules } : rules;
+}
+
+function matches(wildcard: string, name: string): boolean {
+  const source = wildcard.replace(/\W/g, (sign) => (sign === "*" ? ".*" : sign === "?" ? "." : `\\${sign}`));
+  return new RegExp(`^${source}$`).test(name);
+}

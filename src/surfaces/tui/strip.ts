@@ -45,7 +45,10 @@ export function drawStrip(
     .filter((node) => node.jobs.length > 0 || !inSight.includes(node.step?.id ?? ""))
     .flatMap((node) => drawNode(node, " ", snapshot.now, VIEW_WORDS[language], width - 1));
   const unread = unreadRemarks(snapshot.state);
-  const queue = (unread.every(({ id }) => inSight.includes(id)) ? [] : unread)
+  const isPlain = unread.every(
+    ({ id, number }, index) => inSight.includes(id) && number > (unread[index - 1]?.number ?? 0),
+  );
+  const queue = (isPlain ? [] : unread)
     .slice(0, QUEUE_ROWS)
     .map((remark) =>
       spread(`   ${accent("↳")} ${oneLine(remark.text, width)}`, dim(clean(receiptOf(remark, language))), width - 1),

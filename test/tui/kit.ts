@@ -55,7 +55,7 @@ export class Posy extends TerminalWindow {
   }
 }
 
-/** A sandbox whose PATH holds the system's programs, Node and whatever the test installs, and so no agent. */
+/** A sandbox whose PATH also holds Node and whatever the test installs. */
 export async function desk(script: Script = inTurn()) {
   const box = await sandbox(script);
   const bin = join(box.root, "bin");
@@ -67,7 +67,7 @@ export async function desk(script: Script = inTurn()) {
   };
   const run = (command: string[], { settings, env, columns, rows }: Options = {}) => {
     if (settings) write(join(box.home, "settings.json"), JSON.stringify(settings));
-    const whole = { ...box.env, PATH: `${bin}:/usr/bin:/bin`, ...env };
+    const whole = { ...box.env, PATH: `${bin}:${box.env.PATH}`, ...env };
     const window = new Posy(command, { cwd: box.workspace, env: whole, columns, rows });
     onTestFinished(async () => void (await window.close()));
     return window;

@@ -1,8 +1,11 @@
 import { execFile } from "node:child_process";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import * as jsonc from "jsonc-parser/lib/esm/main.js";
 import type { AgentContext } from "../../protocol/agent.ts";
-import { UserError } from "../../protocol/errors.ts";
+import { messageOf, UserError } from "../../protocol/errors.ts";
 import { clean, endOf } from "../../tools/output/clean.ts";
 import { programOf } from "../installed.ts";
 import type { Launch } from "../presets.ts";
@@ -30,19 +33,10 @@ const ASKED_OF = new Map([
 export async function askingEnvironment(
   launch: Launch,
   env: NodeJS.ProcessEnv,
-  { workspace, signal }: AgentContext,
+  context: AgentContext,
   timeout: number,
 ): Promise<NodeJS.ProcessEnv> {
-  const options = { cwd: workspace, env: { ...env, PWD: workspace }, signal, timeout, maxBuffer: 2 ** 26 };
-  const telling = promisify(execFile)(programOf(launch, env), ["debug", "config"], options);
-  telling.child.stdin?.end();
-  const config: Config = await telling
-    .then(({ stdout }) => JSON.parse(stdout))
-    .catch(({ stderr, message }) => {
-      const said = endOf(clean(stderr || message).trim(), 600);
-      throw new UserError(`${launch.title} would not tell its rules. \`opencode debug config\` said:\n${said}`);
-    });
-
+  const config = await configOf(launch, env, context, timeout);
   const content: Config = Object(jsonc.parse(env.OPENCODE_CONFIG_CONTENT ?? ""));
   const agent = { ...content.agent };
   for (const name of new Set([...ASKED_OF.keys(), ...Object.keys(config.agent ?? {})])) {
@@ -53,6 +47,30 @@ export async function askingEnvironment(
     if (asking.length > 0) agent[name] = { ...agent[name], permission };
   }
   return { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...content, agent }) };
+}
+
+/** Its settings from all their sources, as it reads them itself. */
+async function configOf(
+  launch: Launch,
+  env: NodeJS.ProcessEnv,
+  { workspace, signal }: AgentContext,
+  timeout: number,
+): Promise<Config> {
+  const program = programOf(launch, env);
+  const folder = await mkdtemp(join(tmpdir(), "posy-opencode-"));
+  const file = join(folder, "config.json");
+  try {
+    // To a file, because it exits before a pipe has taken long settings.
+    const args = ["-c", 'exec "$0" debug config < /dev/null > "$1"', program, file];
+    await promisify(execFile)("/bin/sh", args, { cwd: workspace, env: { ...env, PWD: workspace }, signal, timeout });
+    return JSON.parse(await readFile(file, "utf8"));
+  } catch (error) {
+    const { stderr, killed } = Object(error);
+    const said = killed ? `nothing in ${timeout / 1000} s` : endOf(clean(stderr || messageOf(error)).trim(), 600);
+    throw new UserError(`${launch.title} would not tell its rules. \`opencode debug config\` gave:\n${said}`);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
 /** The last rule that matches wins. So this is "ask", and then the user's rules for the tool again, in their order. */

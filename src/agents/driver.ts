@@ -22,12 +22,17 @@ export interface Driver {
   ping?(): void;
 }
 
-export interface Surroundings {
+export interface SetUp {
+  env: NodeJS.ProcessEnv;
+  /** The user's rules for the agent say to ask before some edits, so no rule of Posy's may grant one. */
+  editsWantPerson?: boolean;
+}
+
+export interface Surroundings extends SetUp {
   launch: Launch;
   context: AgentContext;
   agent: AgentProcess;
   calls: Calls;
-  env: NodeJS.ProcessEnv;
   /** An editor's. */
   servers: McpServer[];
 }

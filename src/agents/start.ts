@@ -9,7 +9,7 @@ import { withPiArguments } from "./pi/gate.ts";
 import { connectPi } from "./pi/index.ts";
 import type { Launch } from "./presets.ts";
 import { AgentProcess } from "./process.ts";
-import { askingEnvironment } from "./rules/opencode.ts";
+import { opencodeSetUp } from "./rules/opencode.ts";
 import { PATIENCE, type Patience, sessionOf } from "./session.ts";
 
 export interface StartOptions {
@@ -20,13 +20,13 @@ export interface StartOptions {
 }
 
 export async function startAgent(launch: Launch, context: AgentContext, options: StartOptions): Promise<AgentSession> {
-  const { servers = [], patience = PATIENCE } = options;
-  const env = launch.rules ? await askingEnvironment(launch, options.env, context, patience.startMs) : options.env;
+  const { env, servers = [], patience = PATIENCE } = options;
+  const setUp = launch.rules ? await opencodeSetUp(launch, env, context, patience.startMs) : { env };
 
   async function start(launch: Launch, connect: typeof connectAcp): Promise<AgentSession> {
-    const agent = new AgentProcess(launch, env, context);
+    const agent = new AgentProcess(launch, setUp.env, context);
     const calls = new Calls(context, new CommandProcesses(agent, launch.commandVariable), launch.local);
-    const around = { launch, context, agent, calls, env, servers };
+    const around = { ...setUp, launch, context, agent, calls, servers };
     const deadline = setTimeout(() => agent.end(silentAtStart(launch, patience.startMs)), patience.startMs);
     try {
       return sessionOf(await agent.unlessEnded(connect(around)), around, patience);

@@ -5,8 +5,6 @@ import type { Agent, AgentSession } from "../protocol/agent.ts";
 
 export { type InstalledAgent, installedAgents } from "../agents/installed.ts";
 
-export const AGENT_NAMES = Object.keys(PRESETS);
-
 /** An agent as the settings give it. With no `args`, `command` is a line for the shell. */
 export interface AgentProgram {
   command: string;

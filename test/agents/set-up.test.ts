@@ -5,7 +5,7 @@ import { installedAgents } from "../../src/app/agents.ts";
 import { withoutAgents } from "../support/hide-agents.ts";
 import { sandbox } from "../support/posy.ts";
 import { drive } from "./drive.ts";
-import { provide, SUBJECTS } from "./subjects.ts";
+import { provide, SUBJECTS, stage } from "./subjects.ts";
 
 const [claude, codex, qwen, opencode] = [
   SUBJECTS["ACP with steering and receipts"],
@@ -41,6 +41,18 @@ it.each([
   replies.push(run("ls"));
   await (await begin()).prompt(message("go"));
   expect(asked).toMatchObject([{ title: "ls", kind }]);
+});
+
+it("puts to the user an edit that another Posy is set to ask about", async () => {
+  const { replies, flags, rpc, has } = await stage(SUBJECTS["posy acp"]);
+  replies.push({ calls: [{ tool: "write", args: { path: "note.txt", content: "hi\n" } }] });
+  const posy = await rpc(["--executor", `${flags[1]} --approve ask`]);
+  const remark = posy.say("write the note");
+  const { step, consent } = await posy.event("approval-asked");
+  expect([consent.preview, has("note.txt")]).toEqual([expect.stringContaining("+hi"), false]);
+  posy.send({ type: "approve", id: step, decision: "once" });
+  await posy.idleAfter(remark);
+  expect(has("note.txt")).toBe(true);
 });
 
 it("makes opencode ask, and repeats the user's own rules after that, in their order", async () => {

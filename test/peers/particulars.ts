@@ -24,6 +24,15 @@ const WRITES: Record<PeerName, Write> = {
 export function particulars(name: PeerName) {
   const subject = subjectOf(name);
 
+  /** Under Posy's default, an edit is either put to the user or made. */
+  async function expectEdit({ replies, path, has, open }: Awaited<ReturnType<typeof stage>>, asks: boolean) {
+    replies.push({ calls: [WRITES[name](path("note.txt"), "hello\n")] });
+    const posy = await open("edits");
+    const remark = posy.say("write the note");
+    await (asks ? posy.event("approval-asked") : posy.idleAfter(remark));
+    expect(has("note.txt")).toBe(!asks);
+  }
+
   it("edit: asks with a diff before it writes, and reads what was said meanwhile", async () => {
     const { env, replies, run, path, has, open, steps } = await stage(subject);
     delete env.INITIAL_AGENT_MODE;
@@ -62,19 +71,24 @@ export function particulars(name: PeerName) {
     expect([has("note.txt"), has("went-on")]).toEqual([false, true]);
   });
 
+  it.runIf(name === "opencode").each([
+    ["allows an edit that no rule speaks of", {}, false],
+    ["puts an edit to the user if a rule says to ask", { edit: "ask" }, true],
+  ])("own rules: %s", async (_, permission, asks) => {
+    const room = await stage(subject);
+    writeFileSync(room.path("opencode.json"), JSON.stringify({ permission }));
+    await expectEdit(room, asks);
+  });
+
   it.runIf(name === "claude").each([
-    ["allows an edit that no rule speaks of", {}, [true, false]],
-    ["makes no edit unasked in the mode that denies what is not listed", { defaultMode: "dontAsk" }, [false, true]],
-    ["puts to the user what a rule says to ask", { ask: ["Edit(note.txt)"] }, [false, true]],
-  ])("own rules: %s", async (_, permissions, [written, asked]) => {
-    const { root, replies, path, has, open } = await stage(subject);
-    mkdirSync(join(root, ".claude"));
-    writeFileSync(join(root, ".claude/settings.json"), JSON.stringify({ permissions }));
-    replies.push({ calls: [WRITES[name](path("note.txt"), "hello\n")] });
-    const posy = await open("edits");
-    const remark = posy.say("write the note");
-    await (asked ? posy.event("approval-asked") : posy.idleAfter(remark));
-    expect(has("note.txt")).toBe(written);
+    ["allows an edit that no rule speaks of", {}, false],
+    ["makes no edit unasked in the mode that denies what is not listed", { defaultMode: "dontAsk" }, true],
+    ["puts to the user what a rule says to ask", { ask: ["Edit(note.txt)"] }, true],
+  ])("own rules: %s", async (_, permissions, asks) => {
+    const room = await stage(subject);
+    mkdirSync(join(room.root, ".claude"));
+    writeFileSync(join(room.root, ".claude/settings.json"), JSON.stringify({ permissions }));
+    await expectEdit(room, asks);
   });
 
   it("pause: holds the command, which finishes after continue", async () => {

@@ -1,4 +1,5 @@
-import type { InitializeResponse } from "@agentclientprotocol/sdk";
+import type { InitializeResponse, RequestPermissionRequest } from "@agentclientprotocol/sdk";
+import type { Surroundings } from "../driver.ts";
 import { wantsPerson } from "../rules/claude.ts";
 
 /** How an agent behaves where the protocol says nothing. */
@@ -18,7 +19,7 @@ export interface Manners {
    */
   modes?: { asking: string; looser: string[]; variable?: string };
   /** Whether its own rules want a person to answer a question of its. */
-  wantsPerson?: typeof wantsPerson;
+  wantsPerson?(request: RequestPermissionRequest, around: Surroundings): boolean;
   /** It gives a command only as the call's title. */
   titleIsCommand?: boolean;
   /** It is Posy, which can be told to stop everything. */
@@ -53,8 +54,19 @@ const KNOWN = new Map<string, Manners>([
   ],
   ["gemini-cli", { modes: { asking: "default", looser: ["autoEdit", "yolo"] }, titleIsCommand: true }],
   ["qwen-code", { steering: "pull", modes: { asking: "default", looser: ["auto-edit", "auto", "yolo"] } }],
-  ["OpenCode", { steering: "prompt", liveOutput: true }],
-  ["posy", { tellsRead: true, stopsAll: true, liveOutput: true }],
+  [
+    "OpenCode",
+    {
+      steering: "prompt",
+      liveOutput: true,
+      wantsPerson: ({ toolCall }, { editsWantPerson = false }) => editsWantPerson && toolCall.kind === "edit",
+    },
+  ],
+  // Posy asks before an edit only where its own user's settings or rules say to.
+  [
+    "posy",
+    { tellsRead: true, stopsAll: true, liveOutput: true, wantsPerson: ({ toolCall }) => toolCall.kind === "edit" },
+  ],
 ]);
 
 /** An unknown agent is steered only if it offers that, since a second prompt aborts the turn of some. */

@@ -7,6 +7,7 @@ import * as jsonc from "jsonc-parser/lib/esm/main.js";
 import type { AgentContext } from "../../protocol/agent.ts";
 import { messageOf, UserError } from "../../protocol/errors.ts";
 import { clean, endOf } from "../../tools/output/clean.ts";
+import type { SetUp } from "../driver.ts";
 import { programOf } from "../installed.ts";
 import type { Launch } from "../presets.ts";
 
@@ -29,24 +30,26 @@ const ASKED_OF = new Map([
   ["compaction", []],
 ]);
 
-/** opencode asks nobody by default. This is the environment in which it asks, and still denies all that it did. */
-export async function askingEnvironment(
+/** opencode asks nobody by default. In this environment it asks, and still denies all that it did. */
+export async function opencodeSetUp(
   launch: Launch,
   env: NodeJS.ProcessEnv,
   context: AgentContext,
   timeout: number,
-): Promise<NodeJS.ProcessEnv> {
+): Promise<SetUp> {
   const config = await configOf(launch, env, context, timeout);
   const content: Config = Object(jsonc.parse(env.OPENCODE_CONFIG_CONTENT ?? ""));
   const agent = { ...content.agent };
+  let editsWantPerson = false;
   for (const name of new Set([...ASKED_OF.keys(), ...Object.keys(config.agent ?? {})])) {
     const own = [config.permission, config.agent?.[name]?.permission];
+    editsWantPerson ||= ownRules("edit", own).some(([, action]) => action === "ask");
     // A key of Posy's own, so that it comes last and replaces none of the user's.
     const asking = (ASKED_OF.get(name) ?? CHANGING).map((tool) => [`${tool.slice(0, -1)}?`, rulesFor(tool, own)]);
     const permission = { ...tableOf(agent[name]?.permission), ...Object.fromEntries(asking) };
     if (asking.length > 0) agent[name] = { ...agent[name], permission };
   }
-  return { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...content, agent }) };
+  return { env: { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...content, agent }) }, editsWantPerson };
 }
 
 /** Its settings from all their sources, as it reads them itself. */
@@ -76,16 +79,19 @@ async function configOf(
 /** The last rule that matches wins. So this is "ask", and then the user's rules for the tool again, in their order. */
 function rulesFor(tool: string, permissions: (Permission | undefined)[]): Record<string, string> {
   const rules = new Map([["*", "ask"]]);
-  for (const [key, patterns] of permissions.flatMap((permission) => Object.entries(tableOf(permission)))) {
-    if (!matches(key, tool)) continue;
-    for (const [pattern, action] of Object.entries(tableOf(patterns))) {
-      rules.delete(pattern);
-      // It hides the action of a pattern that looks like a secret's name, and that is then taken for a denial.
-      if (action !== "allow" && action !== "ask") rules.set(pattern, "deny");
-      else rules.set(pattern, pattern === "*" ? "ask" : action);
-    }
+  for (const [pattern, action] of ownRules(tool, permissions)) {
+    rules.delete(pattern);
+    // It hides the action of a pattern that looks like a secret's name, and that is then taken for a denial.
+    if (action !== "allow" && action !== "ask") rules.set(pattern, "deny");
+    else rules.set(pattern, pattern === "*" ? "ask" : action);
   }
   return Object.fromEntries(rules);
+}
+
+function ownRules(tool: string, permissions: (Permission | undefined)[]): [pattern: string, action: string][] {
+  return permissions
+    .flatMap((permission) => Object.entries(tableOf(permission)))
+    .flatMap(([key, patterns]) => (matches(key, tool) ? Object.entries(tableOf(patterns)) : []));
 }
 
 function tableOf<Value>(rules: string | Record<string, Value> = {}): Record<string, Value | string> {

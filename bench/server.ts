@@ -1,4 +1,4 @@
-// The server and its page: `npm run build && npx tsx bench/server.ts [open|browser|rooms]`. It needs Chromium.
+// The server and its page: `npm run build && npx tsx bench/server.ts [open|neighbour|browser|rooms]`. It needs Chromium.
 // Every model here is scripted. The page is served by the built `posy serve`, and its commands are real processes.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -8,6 +8,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Page } from "playwright-core";
 import { median } from "simple-statistics";
+import type { JournalEvent } from "../src/protocol/events.ts";
+import { Api } from "../src/surfaces/web/client/api.ts";
+import { type Link, parseLink } from "../src/surfaces/web/wire.ts";
 import { launchBrowser, openPage } from "../test/support/browser.ts";
 import { startModelServer } from "../test/support/model-server.ts";
 import { inWorkspace, largeRoom, storeRoom } from "../test/timeline/rooms.ts";
@@ -61,8 +64,7 @@ async function timeKey(page: Page, name: string, key: string, selector: string):
   return page.evaluate<number>("performance.timeOrigin + pressed");
 }
 
-async function openLongRooms(): Promise<void> {
-  const journal = inWorkspace(largeRoom(EVENTS), home);
+async function openLongRooms(journal: JournalEvent[]): Promise<void> {
   for (let run = 0; run < OPENINGS; run++) {
     storeRoom(home, `long-${run}`, journal);
     for (const kind of ["read from disk", "open in the server"]) {
@@ -86,6 +88,35 @@ async function openLongRooms(): Promise<void> {
   }
   rows["long room"] =
     `${journal.length} events, ${(statSync(join(home, "rooms/long-0/journal.jsonl")).size / 1e6).toFixed(0)} MB`;
+}
+
+/** The longest that a small room waits for an answer while the server works on a long one. */
+async function besideLongRooms(journal: JournalEvent[]): Promise<void> {
+  const api = new Api(parseLink(link) as Link);
+  const small = await api.create();
+  for (let run = 0; run < OPENINGS; run++) {
+    const name = `beside-${run}`;
+    storeRoom(home, name, journal);
+    // The answer is not parsed, which would hold up this process and not the server.
+    const get = (path: string) => (): Promise<unknown> =>
+      fetch(`${api.link.origin}/api/rooms/${name}${path}`, {
+        headers: { authorization: `Bearer ${api.link.token}` },
+      }).then((response) => response.arrayBuffer());
+    const tasks = { "is read": get(""), "is folded": get("/timeline"), "is opened": () => api.create(name) };
+    for (const [doing, task] of Object.entries(tasks)) {
+      let [longest, over] = [0, false];
+      const work = task().finally(() => {
+        over = true;
+      });
+      while (!over) {
+        const start = performance.now();
+        await api.before(small, 0);
+        longest = Math.max(longest, performance.now() - start);
+      }
+      await work;
+      note(`another room's longest wait while a long one ${doing}`, longest);
+    }
+  }
 }
 
 async function talk(): Promise<void> {
@@ -127,7 +158,9 @@ async function talk(): Promise<void> {
 }
 
 try {
-  if (wanted("open")) await openLongRooms();
+  const journal = wanted("open") || wanted("neighbour") ? inWorkspace(largeRoom(EVENTS), home) : [];
+  if (wanted("open")) await openLongRooms(journal);
+  if (wanted("neighbour")) await besideLongRooms(journal);
   if (wanted("browser")) await talk();
 } finally {
   await browser.close();

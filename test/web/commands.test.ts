@@ -50,6 +50,14 @@ test("posy attach joins from a terminal, rides out a dropped connection, and lea
   await window.shows("status → reception");
   await until(() => other.snapshot().state.remarks.size === 2);
 
+  window.press("/timeline");
+  await window.shows("draw what happened when");
+  window.press(KEY.enter);
+  await window.shows(/you .*reception .*main /s);
+  window.press("q");
+  await until(() => !/you .*reception .*main /s.test(window.text));
+  expect(other.snapshot().state.remarks.size).toBe(2);
+
   window.press(KEY.ctrl("d"));
   expect(await window.exited).toBe(0);
   expect(isAlive(pid)).toBe(true);

@@ -216,6 +216,15 @@ test("looking at a closed room changes nothing and locks nothing, and the first 
   expect(viewer.history).toEqual(stored());
 });
 
+test("a command that comes as the server stops opens no room", async () => {
+  const { home, house, open } = await hosting();
+  await (await open("old")).room.close();
+  const [hosted, before] = [await house.find("old"), readJournal(roomDir(home, "old"))];
+  await house.close();
+  expect(await new Promise((resolve) => hosted.whenOpen(resolve))).toContain("stopping");
+  expect(readJournal(roomDir(home, "old"))).toEqual(before);
+});
+
 test("a room whose Posy died at work is recovered before it is shown", async () => {
   const { home, server } = await hosting();
   const { journal } = working(["npm install"]);

@@ -1,7 +1,7 @@
 import { WebSocket } from "ws";
 import { UserError } from "../../protocol/errors.ts";
 import { talkInLines } from "../../surfaces/plain/index.ts";
-import type { Ui } from "../../surfaces/tui/ui.ts";
+import type { LocalCommand, Ui } from "../../surfaces/tui/ui.ts";
 import { Api } from "../../surfaces/web/client/api.ts";
 import { joinRoom, type RemoteRoom } from "../../surfaces/web/client/remote-room.ts";
 import { describeConnection } from "../../surfaces/web/client/words.ts";
@@ -60,10 +60,32 @@ async function inTerminal(given?: string, name?: string): Promise<RemoteRoom | u
     ]);
     const coach = (): string | undefined =>
       room.connection.state === "joined" ? undefined : describeConnection(room.connection, screen.language);
-    await new Conversation(screen, { ...configuration.settings, room, history: room.history, hosted: true, coach })
-      .ended;
+    await new Conversation(screen, {
+      ...configuration.settings,
+      room,
+      history: room.history,
+      hosted: true,
+      commands: [timelineCommand(room)],
+      coach,
+    }).ended;
   });
   return joined;
+}
+
+function timelineCommand(room: RemoteRoom): LocalCommand {
+  return {
+    name: "timeline",
+    help: { en: "draw what happened when", zh: "画出时间线" },
+    bareOnly: true,
+    async run(_, ui): Promise<void> {
+      const [{ drawTerminalTimeline }, { timeline }] = await Promise.all([
+        import("../../surfaces/timeline/terminal.ts"),
+        room.api.timeline(room.name),
+      ]);
+      const { now } = room.snapshot();
+      await ui.page((width) => drawTerminalTimeline(timeline, { width, language: ui.language, now }));
+    },
+  };
 }
 
 /** Undefined if the user backs out. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { render } from "preact-render-to-string";
 import { TIMELINE_WORDS } from "../../views/timeline/words.ts";
-import { DATA_ID, type RoomTimeline, timelineJson } from "./json.ts";
+import { DATA_ID, OUTPUTS_ID, type RoomTimeline, timelineJson, withoutOutputs } from "./json.ts";
 
 /** Outputs share this many characters, so that the page of a large room still opens at once. */
 const OUTPUT_BUDGET = 2_000_000;
@@ -20,6 +20,11 @@ function hashOf(source: string): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 }
 
+/** With no "<" in it, nothing in the data can end its element. */
+function holding(id: string, json: string): string {
+  return `<script type="application/json" id="${id}">${json.replaceAll("<", "\\u003c")}</script>`;
+}
+
 /** One file that holds the page's bundled script and style, and the data. Its policy lets it load nothing else. */
 export function timelineHtml(timeline: RoomTimeline, { script, style }: { script: string; style: string }): string {
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
@@ -32,13 +37,13 @@ export function timelineHtml(timeline: RoomTimeline, { script, style }: { script
       <title>{`${timeline.room} · ${TIMELINE_WORDS[timeline.language].timeline}`}</title>
     </>,
   );
-  const [spans, marks] = [withinBudget(timeline.spans), withinBudget(timeline.marks)];
-  // With no "<" in it, nothing in the data can end its element.
-  const data = timelineJson({ ...timeline, spans, marks }).replaceAll("<", "\\u003c");
+  const marks = withinBudget(timeline.marks);
+  const data = holding(DATA_ID, timelineJson({ ...timeline, spans: withoutOutputs(timeline.spans), marks }));
+  const outputs = holding(OUTPUTS_ID, JSON.stringify(withinBudget(timeline.spans).map(({ text }) => text ?? "")));
   return `<!doctype html>
 <html lang="${timeline.language}">
 <head>${head}<style>${style}</style></head>
-<body><script type="application/json" id="${DATA_ID}">${data}</script><script>${script}</script></body>
+<body>${data}<script>${script}</script>${outputs}</body>
 </html>
 `;
 }

@@ -1,10 +1,25 @@
 import { type JSX, render } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { TIMELINE_WORDS } from "../../../views/timeline/words.ts";
-import { DATA_ID, type RoomTimeline } from "../json.ts";
+import { DATA_ID, OUTPUTS_ID, type RoomTimeline } from "../json.ts";
 import { COLOUR_VARIABLES } from "./colours.ts";
 import { Explorer } from "./explorer.tsx";
 import "./standalone.css";
+
+const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+let outputs: string[] | undefined;
+
+async function outputOf(span: number): Promise<string | undefined> {
+  await parsed;
+  outputs ??= take(OUTPUTS_ID);
+  return outputs?.[span];
+}
+
+function take<Data>(id: string): Data {
+  const element = document.getElementById(id);
+  element?.remove();
+  return JSON.parse(element?.textContent ?? "");
+}
 
 function Page({ timeline }: { timeline: RoomTimeline }): JSX.Element {
   const [language, setLanguage] = useState(timeline.language);
@@ -37,13 +52,10 @@ function Page({ timeline }: { timeline: RoomTimeline }): JSX.Element {
         </button>
       </header>
       <main>
-        <Explorer timeline={timeline} room={timeline.room} language={language} />
+        <Explorer timeline={timeline} room={timeline.room} language={language} outputOf={outputOf} />
       </main>
     </div>
   );
 }
 
-const data = document.getElementById(DATA_ID);
-const timeline: RoomTimeline = JSON.parse(data?.textContent ?? "");
-data?.remove();
-render(<Page timeline={timeline} />, document.body.appendChild(document.createElement("div")));
+render(<Page timeline={take(DATA_ID)} />, document.body.appendChild(document.createElement("div")));

@@ -5,6 +5,7 @@ import { type Api, ServerError, UNAUTHORISED } from "../client/api.ts";
 import type { RoomEntry, RoomList } from "../wire.ts";
 import { hrefOf, rememberToken } from "./address.ts";
 import { Button } from "./icon.tsx";
+import { isComposing } from "./keys.ts";
 import { PAGE_WORDS } from "./words.ts";
 
 const REFRESH_MS = 4000;
@@ -63,7 +64,11 @@ export function Rooms({ rooms, current, language, onCreate, onClose }: RoomsProp
   return (
     <>
       <button type="button" class="scrim" tabIndex={-1} aria-hidden="true" onClick={onClose} />
-      <nav class="rooms" aria-label={words.rooms} onKeyDown={({ key }) => key === "Escape" && onClose()}>
+      <nav
+        class="rooms"
+        aria-label={words.rooms}
+        onKeyDown={(event) => event.key === "Escape" && !isComposing(event) && onClose()}
+      >
         <header>
           <img src="/icon.svg" alt="" width="22" height="22" />
           <strong>Posy</strong>

@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { JournalEvent } from "../../../protocol/events.ts";
 import { TimelineFold } from "../../../views/timeline/fold.ts";
+import type { Timeline } from "../../../views/timeline/model.ts";
+import { withoutOutputs } from "../../timeline/json.ts";
 import { inSlices } from "./slices.ts";
 
 const SPANS_AT_ONCE = 4000;
@@ -18,7 +20,7 @@ export class HostedTimeline {
   }
 
   /** A `SavedFold` as JSON, without the outputs of its spans, which are most of it. */
-  saved(): Promise<string> {
+  saved(): Promise<Buffer<ArrayBuffer>> {
     const saving = this.#turn.then(() => this.#save());
     this.#turn = saving.catch(() => {});
     return saving;
@@ -28,16 +30,24 @@ export class HostedTimeline {
     return this.#fold.timeline.spans[span]?.text;
   }
 
-  async #save(): Promise<string> {
+  async #save(): Promise<Buffer<ArrayBuffer>> {
     await inSlices(this.#journal, this.#fold.timeline.figures.events, (event) => this.#fold.add(event));
     const { timeline, ...rest } = this.#fold.save();
-    const parts: string[] = [];
-    for (let at = 0; at < timeline.spans.length; at += SPANS_AT_ONCE) {
+    const parts: Buffer[] = [];
+    for (const piece of pieces(timeline, rest)) {
       await nextTurn();
-      const spans = timeline.spans.slice(at, at + SPANS_AT_ONCE);
-      parts.push(JSON.stringify(spans.map((span) => (span.text ? { ...span, text: undefined } : span))).slice(1, -1));
+      parts.push(Buffer.from(piece));
     }
-    const fields = (value: object): string => JSON.stringify(value).slice(1, -1);
-    return `{"timeline":{"spans":[${parts.join(",")}],${fields({ ...timeline, spans: undefined })}},${fields(rest)}}`;
+    return Buffer.concat(parts);
   }
+}
+
+function* pieces({ spans, ...timeline }: Timeline, rest: object): Generator<string> {
+  const inside = (value: object): string => JSON.stringify(value).slice(1, -1);
+  yield `{${inside(rest)},"timeline":{`;
+  for (const [name, value] of Object.entries(timeline)) yield `${inside({ [name]: value })},`;
+  yield '"spans":[';
+  for (let at = 0; at < spans.length; at += SPANS_AT_ONCE)
+    yield (at > 0 ? "," : "") + inside(withoutOutputs(spans.slice(at, at + SPANS_AT_ONCE)));
+  yield "]}}";
 }

@@ -40,6 +40,7 @@ export class House {
   /** The last task in each room's line. */
   readonly #lines = new Map<string, Promise<unknown>>();
   readonly #sweeper: NodeJS.Timeout | undefined;
+  #closed = false;
 
   constructor(source?: RoomSource) {
     this.#source = source;
@@ -91,6 +92,7 @@ export class House {
 
   /** A room that was lent to the house stays open. */
   async close(): Promise<void> {
+    this.#closed = true;
     clearInterval(this.#sweeper);
     await Promise.all(this.#lines.values());
     await Promise.all([...this.#held.values()].map((hosted) => this.#letGo(hosted)));
@@ -144,6 +146,7 @@ export class House {
 
   /** A room is read, opened or closed by one task at a time. */
   #inTurn<Result>(name: string, task: () => Promise<Result>): Promise<Result> {
+    if (this.#closed) return Promise.reject(new HTTPException(503, { message: "The server is stopping." }));
     const result = (this.#lines.get(name) ?? Promise.resolve()).then(task);
     const leave = (): unknown => this.#lines.get(name) === last && this.#lines.delete(name);
     const last: Promise<unknown> = result.then(leave, leave);

@@ -15,7 +15,8 @@ function ensure(holds: unknown, rule: string, detail = ""): void {
 }
 
 const asks = ({ kind }: Act) => kind === "question" || kind === "status";
-const canonical = (value: unknown) => JSON.stringify(value, (_, item) => (item instanceof Map ? [...item] : item));
+const canonical = (value: object) =>
+  JSON.stringify(Object.entries(value).map(([key, item]) => [key, item instanceof Map ? [...item] : item]));
 
 /** Watches every transition. It keeps its own books from events and effects, and borrows none of the core's rules. */
 export class Checks {

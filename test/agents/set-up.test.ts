@@ -30,7 +30,7 @@ it.each([
 });
 
 it.each([
-  ["no rule of its own", "", "default", "command"],
+  ["no rule of its own", "", "default", "edit"],
   ["an ask rule", "ask-rule", "default", "other"],
   ["the mode that denies", "", "dontAsk", "other"],
 ])("under %s, Claude Code's call is judged as it should be", async (_, fault, defaultMode, kind) => {
@@ -38,9 +38,9 @@ it.each([
   env.FAKE_FAULT = fault;
   mkdirSync(join(root, ".claude"));
   writeFileSync(join(root, ".claude/settings.json"), JSON.stringify({ permissions: { defaultMode } }));
-  replies.push(run("ls"));
+  replies.push(run(": edit"), run("true"));
   await (await begin()).prompt(message("go"));
-  expect(asked).toMatchObject([{ title: "ls", kind }]);
+  expect(asked).toMatchObject([{ kind }, { kind: "command" }]);
 });
 
 it("puts to the user an edit that another Posy is set to ask about", async () => {

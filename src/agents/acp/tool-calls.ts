@@ -72,8 +72,10 @@ export class ToolCalls {
     const known = this.#merge(toolCall);
     known.told = true;
     this.#finished.delete(toolCall.toolCallId);
-    const forPerson = this.#manners.wantsPerson?.(request, this.#around);
-    const allowed = await calls.ask({ ...this.#describe(known), ...(forPerson && { kind: "other" }) });
+    const call = this.#describe(known);
+    // A command stays one, or a prohibition could not tell what it does.
+    const forPerson = call.kind !== "command" && this.#manners.wantsPerson?.(request, this.#around);
+    const allowed = await calls.ask({ ...call, ...(forPerson && { kind: "other" }) });
     if (!allowed) {
       this.#known.delete(toolCall.toolCallId);
       this.#finished.add(toolCall.toolCallId);

@@ -38,7 +38,8 @@ const on = {
     habits.echoes && notify("_claude/sdkMessage", { message: { isReplay: true, message: { content: [{ text }] } } }),
   said: (text) => update("agent_message_chunk", { content: { type: "text", text } }),
   async ask(toolCallId, rawInput) {
-    update("tool_call", { toolCallId, title: "Terminal", kind: "execute", status: "pending", rawInput: {} });
+    const nature = rawInput.command === ": edit" ? { kind: "edit", locations: [{ path: "a" }] } : { kind: "execute" };
+    update("tool_call", { toolCallId, title: "Terminal", ...nature, status: "pending", rawInput: {} });
     const kinds = [...(fault === "ask-rule" ? [] : ["allow_always"]), "allow_once", "reject_once"];
     const options = kinds.map((kind) => ({ optionId: kind, name: kind, kind }));
     const { outcome } = await request("session/request_permission", { toolCall: { toolCallId, rawInput }, options });

@@ -33,6 +33,7 @@ class Case(TypedDict):
     context: list[Token]
     remark: list[Token]
     candidates: list[Candidate]
+    ngrams: list[int]
     labels: list[int]
     targets: list[int]
 

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from batches import CONTEXT_POSITION, read_cases
 from network import HEADS, Network, load_checkpoint
+from ngrams import blend
 from train import predict
 
 ROOT = Path(__file__).parent.parent
@@ -39,6 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("ngrams", type=Path)
     options = parser.parse_args()
     network = load_checkpoint(options.checkpoint)
 
@@ -48,7 +50,11 @@ def main() -> None:
         "contextPosition": CONTEXT_POSITION,
         "heads": HEADS,
     }
-    save_file(tensors_of(network), ROOT / "weights/triage.safetensors", {"shape": json.dumps(shape)})
+    tensors = tensors_of(network)
+    by_class = nn.Parameter(torch.load(options.ngrams).T)
+    rounded, tensors["ngrams.scale"] = quantise(by_class)
+    tensors["ngrams"] = rounded.T.contiguous()
+    save_file(tensors, ROOT / "weights/triage.safetensors", {"shape": json.dumps(shape)})
 
     dev = read_cases(options.data / "dev.jsonl")
     cases = [
@@ -57,10 +63,12 @@ def main() -> None:
         for case in [c for c in dev if bool(c["candidates"]) == several][::25][: PARITY_CASES // 2]
     ]
     lines = []
-    for case, acts, targets in zip(cases, *predict(network, cases), strict=True):
+    all_acts, all_targets = predict(network, cases)
+    for case, acts, targets in zip(cases, blend(all_acts, by_class.data.T, cases), all_targets, strict=True):
         outputs = {"acts": acts, "targets": targets[:, : 1 + len(case["candidates"])]}
         logits = {name: rows.double().round(decimals=3).tolist() for name, rows in outputs.items()}
         given = {"context": case["context"], "remark": case["remark"], "candidates": case["candidates"]}
+        given["ngrams"] = case["ngrams"]
         lines.append(json.dumps({"input": given, "logits": logits}, separators=(",", ":")) + "\n")
     (ROOT / "test/triage/parity.jsonl").write_text("".join(lines), encoding="utf-8")
 

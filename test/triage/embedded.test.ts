@@ -75,6 +75,13 @@ describe("the embedded model", () => {
     });
   });
 
+  it("does not aim a stop at the executor whom the next sentence turns to", () => {
+    expect(triage.read("pause the database migration. ada, also make the button blue", team).acts).toMatchObject([
+      { kind: "stop", target: "小王" },
+      { target: "ada" },
+    ]);
+  });
+
   it.each([
     "Ändere bitte nichts an der Konfiguration",
     "ese comando no sirve, prueba con otro",

@@ -159,6 +159,18 @@ describe("plain phrasings", () => {
     },
   );
 
+  it.each(["don't touch package.json", "别动 package.json"])("take %j for a prohibition until it is edited", (text) => {
+    expect(read(text, busy)).toMatchObject({ acts: [{ kind: "supplement", forbidding: true }], sure: true });
+    expect(read(text, working("Edit package.json")).sure).toBe(false);
+  });
+
+  it.each(["also add tests when you're done", "also add a test, but don't push", "顺便做完后加个测试"])(
+    "leave %j, which says more than to add something, to the model",
+    (text) => {
+      expect(read(text, busy).sure).toBe(false);
+    },
+  );
+
   it("are right, and harmless, nearly every time that they are sure", async () => {
     const { train, dev } = await readSplits();
     const sure = [...train, ...dev]

@@ -19,7 +19,9 @@ export interface Decision {
   risk: number;
 }
 
-const WEIGHT_OF_A_MENDABLE_MISTAKE = 0.1;
+const WEIGHT_OF_A_MENDABLE_MISTAKE = 0.05;
+/** The model's surest mistakes are redirects, so a verdict that kills must clear a higher bar. */
+const WEIGHT_OF_A_KILL = 2;
 /** A needless prohibition only has the executor read the remark sooner, so it takes less than even odds. */
 const LEAST_FORBIDDING = 0.25;
 /** A second act is likelier to be an order that must not be lost than a stop that must not be made up. */
@@ -78,7 +80,7 @@ export function decide(logits: Logits, names: string[], temperature: number): De
     return target === undefined ? act : { ...act, target };
   });
   const risk = chanceOfHarm(acts, first, second) + wrongTarget + WEIGHT_OF_A_MENDABLE_MISTAKE * (1 - main.chance);
-  return { acts: withoutRepeat(acts), confidence: main.chance, risk };
+  return { acts: withoutRepeat(acts), confidence: main.chance, risk: kills(acts) ? WEIGHT_OF_A_KILL * risk : risk };
 }
 
 function withoutRepeat(acts: Act[]): Act[] {

@@ -1,6 +1,7 @@
 import type { ExecutorContext, TriageContext } from "../../protocol/verdict.ts";
 import { type Mention, mentionsIn } from "../names.ts";
 import { clip, HAN, normalise, termsOf } from "../text.ts";
+import { ngramsOf } from "./ngrams.ts";
 import { SEPARATOR, START, type Tokenizer } from "./tokenizer.ts";
 
 /** Facts about a token, one bit each. The network has a learned vector for every bit. */
@@ -53,6 +54,8 @@ export interface Input {
   remark: Token[];
   /** Empty when there is only one executor. */
   candidates: Candidate[];
+  /** Rows of the n-gram table. */
+  ngrams: number[];
   /** The middle of the remark was left out. */
   clipped: boolean;
 }
@@ -191,5 +194,5 @@ export function encode(tokenizer: Tokenizer, remarkText: string, room: TriageCon
   }));
   if (clipped) tokens.splice(REMARK_HEAD, pieces.length - REMARK_HEAD - REMARK_TAIL, { id: SEPARATOR, marks: 0 });
   const remark = [{ id: START, marks: roomMarks(shown, several, reply) }, ...tokens, { id: SEPARATOR, marks: 0 }];
-  return { context, remark, candidates: several ? candidates : [], clipped };
+  return { context, remark, candidates: several ? candidates : [], ngrams: ngramsOf(text, remark), clipped };
 }

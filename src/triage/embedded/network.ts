@@ -7,6 +7,8 @@ export interface Logits {
   targets: number[][];
 }
 
+const NETWORK_SHARE = 0.7;
+const NGRAM_SHARE = 0.4;
 const FLOAT = 4;
 /** The matrix kernel works on four rows at a time. */
 const ROWS = MOST_TOKENS + 4;
@@ -39,7 +41,7 @@ export class Network {
     };
   }
 
-  run({ remark, context, candidates }: Omit<Input, "clipped">): Logits {
+  run({ remark, context, candidates, ngrams }: Omit<Input, "clipped">): Logits {
     const { depth, contextDepth, contextPosition } = this.#weights.shape;
     const tokens = remark.length + context.length;
     for (const [index, token] of remark.entries()) this.#embed(token, index, index);
@@ -55,7 +57,8 @@ export class Network {
     }
 
     this.#quantise(this.#at.states, 1, this.#width);
-    const acts = this.#head("acts");
+    const [first = [], second = []] = this.#head("acts");
+    const acts = [this.#withNgrams(first, ngrams), second];
     const means = candidates.map((candidate) => this.#meanOf(candidate, remark.length));
     const targets = this.#head("pointer").map((pointer) => [
       pointer.at(-4) ?? 0,
@@ -65,6 +68,17 @@ export class Network {
       }),
     ]);
     return { acts, targets };
+  }
+
+  /** Blends in a linear model over n-grams, which errs in other places than the network does. */
+  #withNgrams(logits: number[], ngrams: number[]): number[] {
+    const { memory, tensor } = this.#weights;
+    const table = new Int8Array(memory, tensor("ngrams").at);
+    const scales = new Float32Array(memory, tensor("ngrams.scale").at, logits.length);
+    return logits.map((logit, label) => {
+      const total = ngrams.reduce((sum, row) => sum + (table[row * logits.length + label] ?? 0), 0);
+      return NETWORK_SHARE * logit + (NGRAM_SHARE * total * (scales[label] ?? 0)) / Math.sqrt(ngrams.length);
+    });
   }
 
   #row(at: number, row: number): Float32Array {

@@ -1,8 +1,8 @@
 import type { Act, TriageContext, Verdict } from "../../protocol/verdict.ts";
 import { addressee } from "../names.ts";
 import { asksProgress, controlOf, onlyThanks, stopWordScope } from "./controls.ts";
-import { forbidsLaterStep } from "./later-step.ts";
 import { readPlainly } from "./plain.ts";
+import { forbidsWhatHasNotBegun } from "./prohibitions.ts";
 
 /** Nothing longer is a bare control or a stock phrase. */
 const LONGEST_EXACT = 200;
@@ -31,7 +31,7 @@ export function readByRules(text: string, context: TriageContext): Verdict {
   if (short && onlyThanks(words))
     return { acts: [{ kind: "question" }], sure: !/[?？]\s*$/.test(context.lastReply?.slice(-20) ?? ""), by: "rules" };
 
-  const { act, sure } = forbidsLaterStep(words, context)
+  const { act, sure } = forbidsWhatHasNotBegun(words, context)
     ? { act: { kind: "supplement", forbidding: true } as const, sure: true }
     : readPlainly(words, busy);
   // With several executors, only the embedded model can tell which one a remark describes.

@@ -61,7 +61,14 @@ const PHRASINGS: Phrasing[] = [
     sure: true,
   },
   {
-    pattern: /^(?:also|and also) (?:add|write|include|cover)\b[^?]+$|^顺便[^?别]*[补加]上[^?别]*$/,
+    // One clause only, with no word of time, of negation or of other work.
+    pattern:
+      /^(?!.*\b(?:when|once|after\w*|later|then|end|not|don'?t|never|without|instead|separate\w*|unrelated|someone)\b)(?:(?:oh|ok|and|please),? )*also (?:add|write|include|cover|update|document|make sure)\b(?:[^?,;.]|\.\w)+\.?$/,
+    act: SUPPLEMENT,
+    sure: true,
+  },
+  {
+    pattern: /^(?!.*[?,。;别不完后等吗呢问看查说另人])顺[便手](?=.*(?:[补加]|更新)).+$/,
     act: SUPPLEMENT,
     sure: true,
   },

@@ -67,16 +67,16 @@ async function timeKey(page: Page, name: string, key: string, selector: string):
 async function openLongRooms(journal: JournalEvent[]): Promise<void> {
   for (let run = 0; run < OPENINGS; run++) {
     storeRoom(home, `long-${run}`, journal);
-    for (const kind of ["read from disk", "open in the server"]) {
+    for (const kind of ["read from disk", "held by the server"]) {
       const { page } = await openPage(browser);
       await page.addInitScript(watching(".call"));
       await page.goto(`${link}&room=long-${run}`);
       note(`long room, ${kind}: link to conversation`, await page.evaluate<number>("drawn"));
-      if (kind === "open in the server") {
+      if (kind === "held by the server") {
         await page.locator("#draft").fill("how far along is it?");
         await timeKey(
           page,
-          "long room: status, Enter to answer",
+          "long room: status that opens it, Enter to answer",
           "Enter",
           ".remark:last-child[data-kind=status] .answers",
         );

@@ -120,6 +120,13 @@ describe("stopping an outside agent", () => {
     expect(room.events("announced").at(-1)?.text).toBe("main cannot end its jobs, so this may still run: make");
   });
 
+  it("ends a paused agent's step without telling it to go on", () => {
+    const { room, agent } = atWork({ steer: true, cancelStep: true });
+    room.say("wait", PAUSE);
+    room.send({ type: "stop", scope: "step" });
+    expect([agent().cancelled, agent().got.length]).toEqual([true, 1]);
+  });
+
   it("pauses one that cannot be frozen after its command, and carries on when told", () => {
     const { room, agent, call, last } = atWork();
     room.say("wait", PAUSE);

@@ -56,7 +56,7 @@ function tendPrompt(tx: Transition, executor: Executor, agent: OutsideAgent): vo
   const open = callsOwnedBy(tx.state, executor).filter(({ isJob }) => !isJob);
   const running = open.filter(({ startedAt }) => startedAt !== undefined);
   const held = agent.abilities?.freeze === true && (latch !== undefined || isUnderSuspicion(tx.state, executor));
-  const stepIsEnding = running.some(({ cancelled }) => cancelled) && !canCancelStep(agent);
+  const stepIsEnding = running.some(({ cancelled }) => cancelled) && (latch !== undefined || !canCancelStep(agent));
   // One that cannot be frozen is paused between its calls, where a cancel loses only a request.
   const isDue = latch ? open.length === 0 : mustBreakIn(tx, executor, agent, running);
 

@@ -32,7 +32,7 @@ export function steer(tx: Transition, executor: Executor): void {
 /** Ends or detaches one call of the agent's. The words go first, so that it cannot move on without them. */
 export function clearWay(tx: Transition, executor: Executor, call: Call, way: "step-cancelled" | "backgrounded"): void {
   const agent = agentOf(tx.state, executor.name);
-  if (agent.prompt?.cancelledAt !== undefined || executor.turn?.ending) return;
+  if (agent.prompt?.cancelledAt !== undefined || executor.turn?.ending || executor.latch) return;
   if (way === "step-cancelled" && !canCancelStep(agent)) return;
   steer(tx, executor);
   noteWay(

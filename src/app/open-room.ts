@@ -24,7 +24,7 @@ import { createRead } from "../tools/read.ts";
 import { createSearch } from "../tools/search.ts";
 import { createWorktrees } from "../worktrees/index.ts";
 import { inspectAgentCall } from "./agent-calls.ts";
-import { type AgentProgram, findAgent } from "./agents.ts";
+import { type AgentOptions, type AgentProgram, findAgent } from "./agents.ts";
 import { createChanges } from "./changes.ts";
 import { hideFromGit, newRoomName, roomDir } from "./home.ts";
 import { type ModelOptions, roomModels } from "./room-models.ts";
@@ -46,6 +46,8 @@ export interface RoomOptions extends ModelOptions {
   tools?: Tool[];
   /** They start in the background, and end with the room. */
   mcpServers?: Record<string, ServerConfig>;
+  /** An editor's MCP servers as it named them, for outside agents, which start their own. */
+  editorServers?: AgentOptions["servers"];
   /** Added to the executors' system prompt. */
   instructions?: string;
   /** Folders outside the workspace that may be read without asking. */
@@ -135,8 +137,8 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
   }
 }
 
-function agentNamed(wanted: string, { agents = {}, env }: RoomOptions): Agent {
+function agentNamed(wanted: string, { agents = {}, env, editorServers: servers }: RoomOptions): Agent {
   const given = new Map(Object.entries(agents)).get(wanted);
   if (typeof given === "object" && "start" in given) return given;
-  return findAgent(wanted, { env, custom: given === undefined ? {} : { [wanted]: given } });
+  return findAgent(wanted, { env, servers, custom: given === undefined ? {} : { [wanted]: given } });
 }

@@ -103,20 +103,24 @@ test("a thread that is loaded again is asked its open question again", async () 
   expect([await prompt, box.has("made")]).toEqual([{ stopReason: "end_turn" }, true]);
 });
 
-test("the editor's MCP servers give the executor tools, and end with the session", async () => {
-  const box = await sandbox(({ tools, toolText }) => {
-    const tool = tools.find((name) => name.includes("__env"));
-    return tool && !toolText ? call(tool, { name: "FRUIT" }) : { text: toolText || "." };
-  });
-  const client = await editor(box);
-  const args = [fileURLToPath(new URL("../mcp/server.mjs", import.meta.url))];
-  const env = [{ name: "FRUIT", value: "plum" }];
-  const thread = await client.open([{ name: "My orchard", command: process.execPath, args, env }]);
-  await expect.poll(() => thread.prompt("@main Look up the fruit").then(() => thread.text())).toContain("FRUIT=plum");
-  const pid = Number(readFileSync(box.path("pids"), "utf8"));
-  await client.agent.request("session/close", { sessionId: thread.sessionId });
-  await until(() => !isAlive(pid));
-});
+test.each(["built-in", "outside"])(
+  "the editor's MCP servers serve the %s executor, and end with the session",
+  async (kind) => {
+    const box = await sandbox(({ tools, toolText }) => {
+      const tool = tools.find((name) => name.includes("__env"));
+      return tool && !toolText ? call(tool, { name: "FRUIT" }) : { text: toolText || "." };
+    });
+    const inner = [process.execPath, POSY, "acp", ...box.modelFlags].join(" ");
+    const client = await editor(box, kind === "outside" ? { flags: ["--executor", inner, "--approve", "all"] } : {});
+    const args = [fileURLToPath(new URL("../mcp/server.mjs", import.meta.url))];
+    const env = [{ name: "FRUIT", value: "plum" }];
+    const thread = await client.open([{ name: "My orchard", command: process.execPath, args, env }]);
+    await expect.poll(() => thread.prompt("@main Look up the fruit").then(() => thread.text())).toContain("FRUIT=plum");
+    const pids = readFileSync(box.path("pids"), "utf8").trim().split(/\s+/).map(Number);
+    await client.agent.request("session/close", { sessionId: thread.sessionId });
+    await until(() => !pids.some(isAlive));
+  },
+);
 
 test("with --executor, another agent gains reception: status, a correction, approvals and diffs", async () => {
   const box = await sandbox((request) => script(request));

@@ -29,7 +29,7 @@ export async function runAcp(flags: Flags, detached: boolean): Promise<void> {
       await triage.load();
       const mcpServers = Object.fromEntries(servers.map((server) => [server.name, settingsOf(server)]));
       const place = name ? workspace : placeFor(workspace);
-      const session = await openSession(flags, { name, workspace: place, triage, mcpServers });
+      const session = await openSession(flags, { name, workspace: place, triage, mcpServers, editorServers: servers });
       return { ...session, models: usableModels(session.configuration).catch(() => []) };
     },
     history: (name) => readJournal(roomDir(home, name)),

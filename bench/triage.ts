@@ -23,14 +23,26 @@ await sleep(5);
 stalls.disable();
 const addedMb = (process.memoryUsage.rss() - before) / 2 ** 20;
 
+/** Processor time leaves out waiting for a core, so it holds on a busy machine too. */
 function time(some: TriageCase[]): Record<string, number> {
   const times = some.map(({ text, context }) => {
-    const start = performance.now();
+    const [start, used] = [performance.now(), process.cpuUsage()];
     triage.read(text, context);
-    return performance.now() - start;
+    const { user, system } = process.cpuUsage(used);
+    return { wall: performance.now() - start, cpu: (user + system) / 1000 };
   });
-  const at = (share: number): number => Number(percentile(times, share).toFixed(2));
-  return { remarks: times.length, "first ms": Number(times[0]?.toFixed(2)), "median ms": at(0.5), "p99 ms": at(0.99) };
+  const at = (clock: "wall" | "cpu", share: number): number => {
+    const all = times.map((one) => one[clock]);
+    return Number(percentile(all, share).toFixed(2));
+  };
+  return {
+    remarks: times.length,
+    "first ms": Number(times[0]?.wall.toFixed(2)),
+    "median ms": at("wall", 0.5),
+    "p99 ms": at("wall", 0.99),
+    "median CPU ms": at("cpu", 0.5),
+    "p99 CPU ms": at("cpu", 0.99),
+  };
 }
 
 const pastes = cases

@@ -8,7 +8,7 @@ describe("the terminal is restored", () => {
     const box = await desk(inTurn(bash(SLOW)));
     const crash = box.path("crash.cjs");
     box.write("crash.cjs", 'process.on("SIGUSR2", () => { throw new Error("a planted fault"); });');
-    const posy = box.run(["sh", "-i"], { env: { PS1: "shell> " } });
+    const posy = box.run(["env", "PS1=shell> ", "sh", "-i"]);
     await posy.shows("shell>");
     posy.press(`sh -c 'echo $$ > posy.pid; exec node -r ${crash} ${POSY} --approve all ${box.modelFlags.join(" ")}'\r`);
     await posy.shows("% context");

@@ -7,12 +7,23 @@ import { locate } from "../tools/files/place.ts";
 
 const STRICTEST_FIRST: Consent["kind"][] = ["command", "outside", "edit"];
 
+interface Rules {
+  bash?: Tool;
+  bounds: Bounds;
+}
+
 /** Judges another agent's call by the rules of Posy's own tools. What cannot be judged asks every time. */
-export async function inspectAgentCall(
-  call: AgentCall,
-  workspace: string,
-  { bash, bounds }: { bash?: Tool; bounds: Bounds },
-): Promise<CallTraits> {
+export async function inspectAgentCall(call: AgentCall, workspace: string, rules: Rules): Promise<CallTraits> {
+  const traits = await byOwnRules(call, workspace, rules);
+  if (!call.wantsPerson) return traits;
+  const reasons = {
+    reason: "is one that the agent's own rules ask about",
+    reasonInChinese: "agent 自己的规则要求确认",
+  };
+  return { ...traits, consent: { kind: "command", ...reasons, grants: [], preview: call.diff } };
+}
+
+async function byOwnRules(call: AgentCall, workspace: string, { bash, bounds }: Rules): Promise<CallTraits> {
   const { title, kind, paths = [], diff: preview } = call;
   const unknown: CallTraits = {
     title,

@@ -58,6 +58,8 @@ export interface AgentCall {
   kind: "command" | "read" | "edit" | "other";
   /** The files that it reads or edits. */
   paths?: string[];
+  /** The agent's own rules want a person to allow it, so only `--approve all` answers for them. */
+  wantsPerson?: boolean;
   diff?: string;
 }
 

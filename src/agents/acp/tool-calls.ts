@@ -73,9 +73,7 @@ export class ToolCalls {
     known.told = true;
     this.#finished.delete(toolCall.toolCallId);
     const call = this.#describe(known);
-    // A command stays one, or a prohibition could not tell what it does.
-    const forPerson = call.kind !== "command" && this.#manners.wantsPerson?.(request, this.#around);
-    const allowed = await calls.ask({ ...call, ...(forPerson && { kind: "other" }) });
+    const allowed = await calls.ask({ ...call, wantsPerson: this.#manners.wantsPerson?.(request, this.#around) });
     if (!allowed) {
       this.#known.delete(toolCall.toolCallId);
       this.#finished.add(toolCall.toolCallId);

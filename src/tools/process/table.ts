@@ -30,11 +30,11 @@ function statOf(pid: number | string): string[] {
   }
 }
 
-function environmentOf(pid: string): string {
+function readProc(path: string): string {
   try {
-    return readFileSync(`/proc/${pid}/environ`, "latin1");
+    return readFileSync(`/proc/${path}`, "latin1");
   } catch {
-    return ""; // gone, or another user's
+    return ""; // gone, hidden, or another user's
   }
 }
 
@@ -49,20 +49,36 @@ function recentBirths(): Map<string, number> {
   return lately.births;
 }
 
+/** Far fewer than it takes the system's pids to come full circle. */
+const FEW_FORKS = 10_000;
+
+function forksSinceBoot(): number {
+  return Number(/^processes (\d+)/m.exec(readProc("stat"))?.[1]);
+}
+
+/** Pids are given out in rising order, so until they wrap around, no lower one than `root` can descend from it. */
+function lowestPidSince(root: number, forksThen: number): number {
+  const latest = Number(readProc("loadavg").split(" ")[4]);
+  return latest >= root && forksSinceBoot() - forksThen < FEW_FORKS ? root : 0;
+}
+
 /** Linux. Leaves out what is older than `root`, which cannot descend from it. */
 function procTable(root: number): ProcessTable {
   const since = Number(statOf(root)[19] ?? 0);
+  const forksThen = forksSinceBoot();
   return () => {
     const births = recentBirths();
-    return readdirSync("/proc").flatMap((name) => {
-      if (!/^\d/.test(name) || (births.get(name) ?? since) < since) return [];
+    const names = readdirSync("/proc");
+    const lowest = lowestPidSince(root, forksThen);
+    return names.flatMap((name) => {
+      if (!(Number(name) >= lowest) || (births.get(name) ?? since) < since) return [];
       const { 0: state, 1: parent, 2: group, 17: threads, 19: birth } = statOf(name);
       if (birth === undefined) return [];
       births.set(name, Number(birth));
       if (Number(birth) < since) return [];
       // A zombie is dead, unless only its first thread has left.
       if ((state === "Z" || state === "X") && Number(threads) <= 1) return [];
-      const carries = (mark: string): boolean => environmentOf(name).includes(mark);
+      const carries = (mark: string): boolean => readProc(`${name}/environ`).includes(mark);
       return [{ pid: Number(name), parent: Number(parent), group: Number(group), birth, carries }];
     });
   };

@@ -13,7 +13,8 @@ const readStop = wholeRemarkReader({
     |that's enough|cease|terminate|full stop|emergency stop|everyone stop|everybody stop|all stop|cut it out|knock it off
     |stpo|sotp|stahp|🛑|⛔|⏹
     |停|停下|停下来|停止|停手|住手|打住|停掉|停了吧|停工|中止|终止|取消|全停|都停|都停下|全都停|全都停下|全部停|全部停下|全部停止|全部停掉|全部取消
-    |全停了|都停了|别做了|别干了|别弄了|别搞了|不做了|不干了|不弄了|不搞了|不要做了|不用做了|够了|終止|別做了|別弄了|夠了
+    |全停了|都停了|别跑了|不跑了|不要跑了|不用跑了|別跑了
+    |别做了|别干了|别弄了|别搞了|不做了|不干了|不弄了|不搞了|不要做了|不用做了|够了|終止|別做了|別弄了|夠了
     |止まれ|止まって|止めて|止めろ|やめて|やめろ|ストップ|中止して|停止して|キャンセル
     |멈춰|멈춰요|멈추세요|멈춰줘|그만|그만해|중지|정지|중단|취소
     |para|pare|parar|detente|detén|alto|basta|cancela|cancelar|chega

@@ -115,7 +115,8 @@ export class Checks {
 
   #halt(target: string | undefined, scope: Act["scope"], from: number) {
     for (const name of ["main", "alice", "bob", ...this.#room.state.executors.keys()]) {
-      const spared = scope === "turn" && this.#parents.has(name) && name !== target;
+      const isSubagent = this.#parents.has(name) || this.#room.state.executors.get(name)?.serves !== undefined;
+      const spared = scope === "turn" && isSubagent && name !== target;
       const exists = this.#room.state.executors.has(name);
       if (exists && !spared && (target === undefined || this.#descends(name, target))) this.#halted.set(name, from);
     }
@@ -316,7 +317,7 @@ export class Checks {
       id,
     );
 
-    if (orders.length > 0 || !verdict.sure) this.#release(remark.number);
+    if (orders.length > 0 || !verdict.sure || verdict.cue === "continue") this.#release(remark.number);
     const halts = verdict.acts.filter(({ kind, scope }) => kind === "stop" && scope !== "step");
     if (!isControl && verdict.sure && orders.length === 0)
       for (const { target, scope } of halts) this.#halt(target, scope, remark.number);

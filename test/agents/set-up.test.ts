@@ -30,17 +30,20 @@ it.each([
 });
 
 it.each([
-  ["no rule of its own", "", "default", "edit"],
-  ["an ask rule", "ask-rule", "default", "other"],
-  ["the mode that denies", "", "dontAsk", "other"],
-])("under %s, Claude Code's call is judged as it should be", async (_, fault, defaultMode, kind) => {
+  ["no rule of its own", "", "default", false],
+  ["an ask rule", "ask-rule", "default", true],
+  ["the mode that denies", "", "dontAsk", true],
+])("under %s, Claude Code's call is judged as it should be", async (_, fault, defaultMode, wantsPerson) => {
   const { env, root, replies, run, begin, message, asked } = await drive(claude);
   env.FAKE_FAULT = fault;
   mkdirSync(join(root, ".claude"));
   writeFileSync(join(root, ".claude/settings.json"), JSON.stringify({ permissions: { defaultMode } }));
   replies.push(run(": edit"), run("true"));
   await (await begin()).prompt(message("go"));
-  expect(asked).toMatchObject([{ kind }, { kind: "command" }]);
+  expect(asked).toMatchObject([
+    { kind: "edit", wantsPerson },
+    { kind: "command", wantsPerson },
+  ]);
 });
 
 it("puts to the user an edit that another Posy is set to ask about", async () => {

@@ -9,8 +9,8 @@ import { cancelCall } from "../turn/interrupt.ts";
 import { dropRequest } from "../turn/request.ts";
 import { endTurn } from "../turn/turn-end.ts";
 import { findWorkplace } from "../turn/workplace.ts";
-import { canCancelStep, noteWay, prompt, steer } from "./hand.ts";
-import { dismissAgent, startAgent } from "./link.ts";
+import { canCancelStep, noteWay, prompt, steer, unreadPrompt } from "./hand.ts";
+import { dismissAgent, setAgentFrozen, startAgent } from "./link.ts";
 import { startThinking } from "./reports.ts";
 
 /** An agent that has not confirmed a cancel by then is ended by force. Adapters give up sooner, and can say more. */
@@ -61,7 +61,7 @@ function tendPrompt(tx: Transition, executor: Executor, agent: OutsideAgent): vo
   const isDue = latch ? open.length === 0 : mustBreakIn(tx, executor, agent, running);
 
   if (turn?.ending || stepIsEnding || (isDue && !held)) cancelPrompt(tx, executor, agent, running);
-  else if (held !== (agent.frozen ?? false)) setFrozen(tx, executor, held);
+  else if (held !== (agent.frozen ?? false)) setAgentFrozen(tx, executor, held);
   else {
     if (!latch) steer(tx, executor);
     if (open.length === 0) startThinking(tx, executor);
@@ -70,7 +70,7 @@ function tendPrompt(tx: Transition, executor: Executor, agent: OutsideAgent): vo
 
 /** Whether something in the inbox is worth the agent's whole prompt. A plain supplement never is. */
 function mustBreakIn({ state }: Transition, executor: Executor, agent: OutsideAgent, running: Call[]): boolean {
-  const opening = agent.handed.find(({ steers }) => !steers);
+  const opening = unreadPrompt(agent);
   return executor.inbox.some((entry) => {
     if (!entry.forbidding && entry.timing !== "now") return false;
     if (opening?.entries.includes(entry.id)) return false;
@@ -87,16 +87,11 @@ function mustBreakIn({ state }: Transition, executor: Executor, agent: OutsideAg
 }
 
 function cancelPrompt(tx: Transition, executor: Executor, agent: OutsideAgent, running: Call[]): void {
-  if (agent.frozen) setFrozen(tx, executor, false);
+  if (agent.frozen) setAgentFrozen(tx, executor, false);
   tx.emit({ type: "prompt-cancelled", executor: executor.name });
   tx.urgent.push({ type: "agent-cancel", executor: executor.name });
   if (executor.request) dropRequest(tx, executor, executor.request.id);
   for (const call of running) cancelCall(tx, call, executor.latch ? "stop" : "redirect");
   const causes = executor.inbox.filter(({ timing, forbidding }) => timing === "now" || forbidding);
   if (!executor.latch) noteWay(tx, causes, "interrupted");
-}
-
-function setFrozen(tx: Transition, { name }: Executor, frozen: boolean): void {
-  tx.emit({ type: "agent-frozen", executor: name, frozen });
-  tx.urgent.push({ type: "agent-freeze", executor: name, frozen });
 }

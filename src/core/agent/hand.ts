@@ -12,6 +12,10 @@ export function canCancelStep({ abilities }: OutsideAgent): boolean {
   return abilities?.cancelStep === true && abilities.steer;
 }
 
+export function unreadPrompt({ handed }: OutsideAgent): OutsideAgent["handed"][number] | undefined {
+  return handed.find(({ steers }) => !steers);
+}
+
 export function prompt(tx: Transition, executor: Executor, entries: Entry[], cutShort: boolean): void {
   const agent = agentOf(tx.state, executor.name);
   const text = wordEntries(entries, agent.maybeSeen, cutShort);

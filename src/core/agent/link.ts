@@ -66,3 +66,8 @@ export function closeCalls(tx: Transition, executor: Executor, jobsToo: boolean)
     else finishCall(tx, call, "interrupted", tx.moment.live.get(call.id)?.text ?? "");
   }
 }
+
+export function setAgentFrozen(tx: Transition, { name }: Executor, frozen: boolean): void {
+  tx.emit({ type: "agent-frozen", executor: name, frozen });
+  tx.urgent.push({ type: "agent-freeze", executor: name, frozen });
+}

@@ -9,8 +9,8 @@ import { finishCall, NOT_STARTED } from "../turn/call-end.ts";
 import { dropRequest, nextStepId } from "../turn/request.ts";
 import { mayStartNow } from "../turn/round.ts";
 import { fail } from "../turn/turn-end.ts";
-import { onHandSettled } from "./hand.ts";
-import { closeCalls, dismissAgent } from "./link.ts";
+import { onHandSettled, unreadPrompt } from "./hand.ts";
+import { closeCalls, dismissAgent, setAgentFrozen } from "./link.ts";
 
 /** Tells what an agent does in the built-in executor's terms, so that every view of a room serves both. */
 export function onAgentInput(tx: Transition, executor: Executor, input: AgentInput): void {
@@ -69,7 +69,7 @@ function endThinking(tx: Transition, { name, request }: Executor): void {
 }
 
 function markPromptRead(tx: Transition, executor: Executor, agent: OutsideAgent): void {
-  const opening = agent.handed.find(({ steers }) => !steers);
+  const opening = unreadPrompt(agent);
   if (opening) onHandSettled(tx, executor, opening.id, true);
 }
 
@@ -118,9 +118,6 @@ function onPromptDone(
   } else if (executor.request) dropRequest(tx, executor, executor.request.id);
   closeCalls(tx, executor, false);
   tx.emit({ type: "prompt-ended", executor: executor.name, answered, usage });
-  if (agent.frozen) {
-    tx.emit({ type: "agent-frozen", executor: executor.name, frozen: false });
-    tx.urgent.push({ type: "agent-freeze", executor: executor.name, frozen: false });
-  }
+  if (agent.frozen) setAgentFrozen(tx, executor, false);
   if (error !== undefined && !cancelled) fail(tx, executor, error);
 }

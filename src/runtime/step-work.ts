@@ -12,6 +12,9 @@ interface RunningStep {
   freezeListeners: ((frozen: boolean) => void)[];
 }
 
+/** Made beforehand: an abort with no reason makes one, stack trace and all, before it tells any listener. */
+const CANCELLED = new DOMException("The step was cancelled.", "AbortError");
+
 /** Runs the built-in executors' steps: model requests and tool calls. */
 export class StepWork {
   readonly #ports: Ports;
@@ -24,7 +27,7 @@ export class StepWork {
   }
 
   abort(step: StepId): void {
-    this.#steps.get(step)?.controller.abort();
+    this.#steps.get(step)?.controller.abort(CANCELLED);
   }
 
   async request({ step, request }: Extract<Effect, { type: "request" }>): Promise<void> {

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 export interface ProcessEntry {
   pid: number;
@@ -14,39 +14,19 @@ export interface ProcessEntry {
 /** Lists the living processes. It is synchronous, so that a stop needs no turn of the event loop. */
 export type ProcessTable = () => ProcessEntry[];
 
-const statBuffer = Buffer.allocUnsafe(1024);
-
-/** The fields of /proc/PID/stat that follow the name, or none if the process is gone. */
-function statOf(pid: number | string): string[] {
-  let fd: number | undefined;
-  try {
-    fd = openSync(`/proc/${pid}/stat`, "r");
-    const line = statBuffer.toString("latin1", 0, readSync(fd, statBuffer));
-    return line.slice(line.lastIndexOf(")") + 2).split(" ", 20);
-  } catch {
-    return [];
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
-}
-
 function readProc(path: string): string {
   try {
-    return readFileSync(`/proc/${path}`, "latin1");
+    // Only for this encoding does Node read a file in one native call, which takes half the time.
+    return readFileSync(`/proc/${path}`, "utf8");
   } catch {
     return ""; // gone, hidden, or another user's
   }
 }
 
-/** Far less than it takes the system to use a pid again. */
-const REMEMBER_MS = 100;
-let lately = { at: 0, births: new Map<string, number>() };
-
-/** Births by pid, as just read. A stop of many commands then reads the machine's older processes once, not once each. */
-function recentBirths(): Map<string, number> {
-  const now = performance.now();
-  if (now - lately.at > REMEMBER_MS) lately = { at: now, births: new Map() };
-  return lately.births;
+/** The fields of /proc/PID/stat that follow the name. Only an empty one if the process is gone. */
+function statOf(pid: number | string): string[] {
+  const line = readProc(`${pid}/stat`);
+  return line.slice(line.lastIndexOf(")") + 2).split(" ", 20);
 }
 
 /** Far fewer than it takes the system's pids to come full circle. */
@@ -67,15 +47,12 @@ function procTable(root: number): ProcessTable {
   const since = Number(statOf(root)[19] ?? 0);
   const forksThen = forksSinceBoot();
   return () => {
-    const births = recentBirths();
     const names = readdirSync("/proc");
     const lowest = lowestPidSince(root, forksThen);
-    return names.flatMap((name) => {
-      if (!(Number(name) >= lowest) || (births.get(name) ?? since) < since) return [];
+    const newer = names.filter((name) => Number(name) >= lowest);
+    return newer.flatMap((name) => {
       const { 0: state, 1: parent, 2: group, 17: threads, 19: birth } = statOf(name);
-      if (birth === undefined) return [];
-      births.set(name, Number(birth));
-      if (Number(birth) < since) return [];
+      if (birth === undefined || Number(birth) < since) return [];
       // A zombie is dead, unless only its first thread has left.
       if ((state === "Z" || state === "X") && Number(threads) <= 1) return [];
       const carries = (mark: string): boolean => readProc(`${name}/environ`).includes(mark);

@@ -64,7 +64,8 @@ export class ProcessTree {
   }
 
   #signal(members: ProcessEntry[], ...signals: NodeJS.Signals[]): void {
-    for (const signal of signals) for (const pid of [-this.#root, ...this.#strays(members)]) send(pid, signal);
+    // The group is served whole before any stray, whose dying may take the processor from us.
+    for (const pid of [-this.#root, ...this.#strays(members)]) for (const signal of signals) send(pid, signal);
   }
 
   #strays(members: ProcessEntry[]): number[] {
@@ -72,16 +73,17 @@ export class ProcessTree {
   }
 
   #members(): ProcessEntry[] {
-    const members = new Set<ProcessEntry>();
+    const table = this.#table();
     const children = new Map<number, ProcessEntry[]>();
-    for (const entry of this.#table()) {
-      if (entry.group === this.#root || this.#known.get(entry.pid) === entry.birth || entry.carries(this.#mark)) {
-        members.add(entry);
-      } else {
-        children.set(entry.parent, [...(children.get(entry.parent) ?? []), entry]);
-      }
-    }
-    for (const { pid } of members) for (const child of children.get(pid) ?? []) members.add(child);
+    for (const entry of table) children.set(entry.parent, [...(children.get(entry.parent) ?? []), entry]);
+    const members = new Set<ProcessEntry>();
+    const admit = (isMember: (entry: ProcessEntry) => boolean): void => {
+      for (const entry of table) if (!members.has(entry) && isMember(entry)) members.add(entry);
+      for (const { pid } of members) for (const child of children.get(pid) ?? []) members.add(child);
+    };
+    admit(({ pid, group, birth }) => group === this.#root || this.#known.get(pid) === birth);
+    // Only what is left needs its environment read.
+    admit((entry) => entry.carries(this.#mark));
     this.#known = new Map([...members].map(({ pid, birth }) => [pid, birth]));
     return [...members];
   }

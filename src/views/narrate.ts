@@ -14,11 +14,11 @@ const RESULT_LINES = 3;
 export function narrate(event: RoomEvent, state: RoomState): string | undefined {
   const { language } = state.settings;
   const words = VIEW_WORDS[language];
-  const receipt = (id: string): string => `  [${id}] ${receiptOf(remarkWithId(state, id), language)}`;
+  const receipt = (id: string): string => `  [${id}] ${receiptOf(remarkWithId(state, id), state)}`;
 
   switch (event.type) {
     case "triaged":
-      return event.until === undefined ? undefined : `  [${event.remark}] ${words.judging}…`;
+      return state.pending.includes(event.remark) ? receipt(event.remark) : undefined;
     case "receipt":
       return event.takenFor[0]?.kind === "command" ? undefined : receipt(event.remark);
     case "delivered":

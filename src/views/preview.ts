@@ -3,7 +3,7 @@ import type { Language } from "../protocol/settings.ts";
 import { isBusy } from "../state/queries.ts";
 import type { Preview } from "../state/room.ts";
 import type { RoomState } from "../state/room-state.ts";
-import { nameTaking } from "./receipt.ts";
+import { nameTakings } from "./receipt.ts";
 import { VIEW_WORDS } from "./words.ts";
 
 const en = {
@@ -36,7 +36,7 @@ const WORDS: Record<Language, typeof en> = { en, zh };
 export function describePreview({ takenFor, sure, executor: name, parallel }: Preview, state: RoomState): string {
   const { language } = state.settings;
   const words = WORDS[language];
-  const taken = [...new Set(takenFor.map((taking) => nameTaking(taking, VIEW_WORDS[language])))].join(" + ");
+  const taken = nameTakings(takenFor, VIEW_WORDS[language]);
   if (!sure) return words.probably(taken);
 
   const executor = state.executors.get(name);

@@ -58,7 +58,7 @@ export class Stage extends CoreRoom {
   tool = (title: string) => this.running.get(this.stepOf(title));
   finish = (title: string, text?: string) => this.end(this.stepOf(title), text);
   slash = (text: string) => this.say(text, sure("question"));
-  receipt = (id: string) => receiptOf(this.state.remarks.get(id) as never, "en");
+  receipt = (id: string) => receiptOf(this.state.remarks.get(id) as never, this.state);
   replies = (id: string) =>
     this.journal.flatMap((event) => (event.type === "reply" && event.remark === id ? [event.text] : []));
   events = <Type extends JournalEvent["type"]>(type: Type) =>

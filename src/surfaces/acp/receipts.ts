@@ -6,7 +6,8 @@ import { receiptOf } from "../../views/receipt.ts";
 
 /**
  * Receipts, shown as calls: nothing else in an editor's thread can change once it is there, as "unread" must. Only a
- * remark made during work gets one, and not if reception's answer, or the client's own verdict, says it all.
+ * remark that has to wait, or one made during work, gets one, and not if reception's answer, or the client's own
+ * verdict, says it all.
  */
 export class Receipts {
   /** Each interjection's receipt as last shown. */
@@ -15,7 +16,8 @@ export class Receipts {
 
   take(event: RoomEvent, state: RoomState): SessionUpdate[] {
     if (event.type === "turn-started" || event.type === "idle") this.#working = event.type === "turn-started";
-    if (event.type === "accepted" && this.#working) this.#shown.set(event.remark, undefined);
+    if (event.type === "accepted" && (this.#working || state.pending.includes(event.remark)))
+      this.#shown.set(event.remark, undefined);
     const ids = event.type === "delivered" ? event.entries : "remark" in event ? [event.remark ?? ""] : [];
     return ids.flatMap((id) => (this.#shown.has(id) ? this.#show(id, state) : []));
   }
@@ -24,9 +26,9 @@ export class Receipts {
     const remark = state.remarks.get(id);
     const before = this.#shown.get(id);
     if (!remark?.verdict) return [];
-    const { holders, readBy, doubtUntil, withdrawn, takenFor, verdict } = remark;
-    const isTelling = verdict.by !== "user" && (doubtUntil !== undefined || holders.length > 0);
-    const title = `${id}: ${receiptOf(remark, state.settings.language)}`;
+    const { holders, readBy, withdrawn, takenFor, verdict } = remark;
+    const isTelling = verdict.by !== "user" && (state.pending.includes(id) || holders.length > 0);
+    const title = `${id}: ${receiptOf(remark, state)}`;
     if (before === undefined ? !isTelling : before === title) return [];
 
     this.#shown.set(id, title);

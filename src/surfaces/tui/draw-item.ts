@@ -76,7 +76,7 @@ function drawSaid(item: RemarkItem, pen: Pen): string[] {
   const remark = state.remarks.get(item.id);
   const lines = hang(head(item.text, SHOWN.remark, width - 2, pen, remark?.withdrawn ? struck : bold), accent("› "));
   if (!remark || remark.takenFor?.[0]?.kind === "command") return lines;
-  const receipt = dim(clean(receiptOf(remark, state.settings.language)));
+  const receipt = dim(clean(receiptOf(remark, state)));
   const last = lines.at(-1) ?? "";
   return visibleWidth(last) + 3 + visibleWidth(receipt) <= width
     ? [...lines.slice(0, -1), spread(last, receipt, width)]

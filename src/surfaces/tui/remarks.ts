@@ -89,10 +89,11 @@ export class Remarks {
   }
 
   async manageQueue(): Promise<void> {
-    const { words, language } = this.#screen;
+    const { words } = this.#screen;
+    const { state } = this.#room.snapshot();
     const remark = await this.#screen.pick(
       { title: words.queue.title },
-      this.unread.map((one) => ({ value: one, label: one.text, description: receiptOf(one, language) })),
+      this.unread.map((one) => ({ value: one, label: one.text, description: receiptOf(one, state) })),
     );
     if (!remark) return;
     const { id } = remark;

@@ -36,7 +36,8 @@ export function drawStrip(
   width: number,
   rows: number,
 ): string[] {
-  const { language } = snapshot.state.settings;
+  const { state } = snapshot;
+  const { language } = state.settings;
   const words = TUI_WORDS[language];
   const clip = (lines: string[], most: number): string[] =>
     lines.length <= most ? lines : [...lines.slice(0, most - 1), dim(`   … ${words.more(lines.length - most + 1)}`)];
@@ -44,14 +45,14 @@ export function drawStrip(
   const work = taskTree(snapshot)
     .filter((node) => node.jobs.length > 0 || !inSight.includes(node.step?.id ?? ""))
     .flatMap((node) => drawNode(node, " ", snapshot.now, VIEW_WORDS[language], width - 1));
-  const unread = unreadRemarks(snapshot.state);
+  const unread = unreadRemarks(state);
   const isPlain = unread.every(
     ({ id, number }, index) => inSight.includes(id) && number > (unread[index - 1]?.number ?? 0),
   );
   const queue = (isPlain ? [] : unread)
     .slice(0, QUEUE_ROWS)
     .map((remark) =>
-      spread(`   ${accent("↳")} ${oneLine(remark.text, width)}`, dim(clean(receiptOf(remark, language))), width - 1),
+      spread(`   ${accent("↳")} ${oneLine(remark.text, width)}`, dim(clean(receiptOf(remark, state))), width - 1),
     );
   const hints = [
     VIEW_WORDS[language].waiting(unread.length),

@@ -63,7 +63,7 @@ function Remark({ visit, item }: Props<RemarkItem>): JSX.Element {
           aria-expanded={choosing}
           onClick={() => setChoosing(!choosing)}
         >
-          {receiptOf(remark, language)}
+          {receiptOf(remark, state)}
         </button>
       )}
       {choosing && (

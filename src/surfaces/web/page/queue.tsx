@@ -12,7 +12,7 @@ import type { Visit } from "./visit.ts";
 
 /** The room's unread remarks, in the order that they will be read. */
 export function Queue({ visit }: { visit: Visit }): JSX.Element | null {
-  const { state, words, language } = visit;
+  const { state, words } = visit;
   const [editing, setEditing] = useState<RemarkId>();
   const unread = unreadRemarks(state);
   // An edit under way stays on the screen even once its remark has been read, so that no typing is lost.
@@ -32,7 +32,7 @@ export function Queue({ visit }: { visit: Visit }): JSX.Element | null {
         ) : (
           <li key={id}>
             <span class="queued">{printable(headline(text, 200))}</span>
-            <span class="quiet">{receiptOf(remark, language)}</span>
+            <span class="quiet">{receiptOf(remark, state)}</span>
             <Button label={words.now} icon="now" bare onClick={() => visit.send({ type: "promote", id })} />
             <Button
               label={words.queue.up}

@@ -12,8 +12,9 @@ import { readInstructions } from "../project/instructions.ts";
 import { readSkills } from "../project/skills.ts";
 import { SETTINGS_FILE } from "../project/store.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { ROLES } from "../protocol/settings.ts";
+import type { Model, ModelRequest } from "../protocol/model.ts";
 import { redact } from "../runtime/redact.ts";
+import { decisionRequest } from "../triage/questions.ts";
 import { installedAgents } from "./agents.ts";
 import type { Configuration } from "./configuration.ts";
 import { tryModel } from "./first-run.ts";
@@ -117,17 +118,23 @@ async function checkModels(configuration: Configuration): Promise<Finding[]> {
   const models = await modelsOf(configuration);
   if (!models && needsModel(configuration)) throw new Error(HOW_TO_ADD_A_MODEL);
   if (!models) return [{ level: "note", subject: "model", text: "none, so questions go to the executor" }];
-  const roles = models.reception.name === models.executor.name ? (["executor"] as const) : ROLES;
-  const findings = roles.map((role) =>
-    trying(role === "executor" ? "model" : role, async () => {
-      const { name } = models[role];
-      const [began, signal] = [performance.now(), AbortSignal.timeout(PATIENCE_MS)];
-      const problem = await tryModel(models[role], signal);
-      if (problem) throw new Error(signal.aborted ? `${name} did not answer in ${PATIENCE_MS / 1000} s` : problem);
-      return `${name} answered in ${((performance.now() - began) / 1000).toFixed(1)} s`;
-    }),
-  );
-  return (await Promise.all(findings)).flat();
+  const { executor, reception, decision } = models;
+  const findings = await Promise.all([
+    checkModel("model", executor),
+    reception.name === executor.name ? [] : checkModel("reception", reception),
+    decision ? checkModel("decision model", decision, decisionRequest("hello", { executors: [] })) : [],
+  ]);
+  return findings.flat();
+}
+
+function checkModel(subject: string, model: Model, request?: ModelRequest): Promise<Finding[]> {
+  return trying(subject, async () => {
+    const { name } = model;
+    const [began, signal] = [performance.now(), AbortSignal.timeout(PATIENCE_MS)];
+    const problem = await tryModel(model, signal, request);
+    if (problem) throw new Error(signal.aborted ? `${name} did not answer in ${PATIENCE_MS / 1000} s` : problem);
+    return `${name} answered in ${((performance.now() - began) / 1000).toFixed(1)} s`;
+  });
 }
 
 function trying(subject: string, check: () => Promise<string>): Promise<Finding[]> {

@@ -51,9 +51,10 @@ export async function configure(flags: Flags, around: Surroundings = {}): Promis
 
   const user = overlay({}, await readSettings(home));
   const project = await readProject({ home, workspace, env }, user);
-  const { model, receptionModel, baseUrl, contextWindow, approve, mode, delivery, effort, executor } = flags;
+  const { model, receptionModel, decisionModel, baseUrl, contextWindow, approve, mode, delivery, effort, executor } =
+    flags;
   const settings = overlay(overlay(user, project.settings), {
-    ...{ model, receptionModel, baseUrl, contextWindow, approve, mode, delivery, effort, executor },
+    ...{ model, receptionModel, decisionModel, baseUrl, contextWindow, approve, mode, delivery, effort, executor },
     api: flags.api as FileSettings["api"],
     guard: flags.guard && flags.guard === "on",
   });
@@ -69,8 +70,8 @@ export async function configure(flags: Flags, around: Surroundings = {}): Promis
 }
 
 export function modelChoice({ settings, storedKeys }: Configuration): ModelChoice {
-  const { model, receptionModel, baseUrl, api, contextWindow } = settings;
-  return { model, receptionModel, baseUrl, api, contextWindow, storedKeys };
+  const { model, receptionModel, decisionModel, baseUrl, api, contextWindow } = settings;
+  return { model, receptionModel, decisionModel, baseUrl, api, contextWindow, storedKeys };
 }
 
 function latestRoom(home: string, folder: string): string {

@@ -6,7 +6,7 @@ import { listServed, type ServedModels } from "../models/served.ts";
 import type { FileSettings } from "../project/schema.ts";
 import { saveInTable, saveSettings } from "../project/store.ts";
 import { UserError } from "../protocol/errors.ts";
-import type { Model } from "../protocol/model.ts";
+import type { Model, ModelRequest } from "../protocol/model.ts";
 import type { Configuration } from "./configuration.ts";
 
 export { KEY_SOURCES, type KeySource, type Pasted, recognise } from "../models/key-shapes.ts";
@@ -40,16 +40,30 @@ export async function checkSetup(setup: Setup, env: Env, signal = new AbortContr
 /** Stores the key, and makes this the model that new rooms use. */
 export async function saveSetup(home: string, setup: Setup): Promise<void> {
   if (setup.key) await saveInTable(home, KEYS_FILE, ownerOf(setup), setup.key);
-  const cleared = { baseUrl: undefined, api: undefined, receptionModel: undefined, contextWindow: undefined };
+  const cleared = {
+    baseUrl: undefined,
+    api: undefined,
+    receptionModel: undefined,
+    decisionModel: undefined,
+    contextWindow: undefined,
+  };
   await saveSettings(home, { ...cleared, ...settingsOf(setup) });
 }
 
+const SAY_OK: ModelRequest = {
+  system: "Answer in one word.",
+  tools: [],
+  messages: [{ role: "user", text: "Say OK." }],
+  quick: true,
+};
+
 /** Undefined when the model answers, and otherwise why not. */
-export async function tryModel(model: Model, signal: AbortSignal): Promise<string | undefined> {
-  const outcome = await model.complete(
-    { system: "Answer in one word.", tools: [], messages: [{ role: "user", text: "Say OK." }], quick: true },
-    { signal },
-  );
+export async function tryModel(
+  model: Model,
+  signal: AbortSignal,
+  request: ModelRequest = SAY_OK,
+): Promise<string | undefined> {
+  const outcome = await model.complete(request, { signal });
   return outcome.ok ? undefined : outcome.failure.message;
 }
 

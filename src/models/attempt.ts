@@ -4,7 +4,7 @@ import { clampThinkingLevel } from "@earendil-works/pi-ai/models";
 import { normalizeContext } from "@earendil-works/pi-ai/utils/transcript";
 import { hasImages, type ModelOutcome, type ModelRequest } from "../protocol/model.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { Exchange } from "./exchange.ts";
+import { Exchange, WITHHELD_KEY } from "./exchange.ts";
 import { blind, diagnose, overflow, refusesImages } from "./failures.ts";
 import { fromAnswer, fromUsage, toContext } from "./messages.ts";
 import type { ModelSpec } from "./providers.ts";
@@ -46,8 +46,7 @@ export async function attempt(
       signal,
       reasoning,
       fetch: exchange.fetch,
-      // The exchange adds the real key. pi-ai wants one too, and takes any other shape for a subscription token.
-      apiKey: "sk-withheld",
+      apiKey: WITHHELD_KEY,
       cacheRetention: "short",
       maxRetries: 0,
       timeoutMs: SDK_TIMEOUT_MS,

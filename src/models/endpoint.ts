@@ -2,11 +2,14 @@ import { UserError } from "../protocol/errors.ts";
 import { BASE_URL_KEY_VARIABLE, type Env, findKey, type StoredKeys } from "./keys.ts";
 import type { ModelSpec } from "./providers.ts";
 
+/** What it takes to reach a model of any type. */
+export type Place = Pick<ModelSpec, "id" | "api" | "baseUrl" | "headers">;
+
 /** One model at one address, with the key that may be sent there. */
-export interface Endpoint {
+export interface Endpoint<Spec extends Place = ModelSpec> {
   /** What the user sees it called. */
   name: string;
-  spec: ModelSpec;
+  spec: Spec;
   contextWindow: number;
   key: string | undefined;
   /** Where the key comes from, or would. */

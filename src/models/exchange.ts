@@ -1,10 +1,13 @@
 import { fetch, type Response } from "undici";
 import manifest from "../../package.json" with { type: "json" };
 import { connectionsVia } from "./connections.ts";
-import type { Endpoint } from "./endpoint.ts";
-import { wireFor } from "./wires.ts";
+import type { Endpoint, Place } from "./endpoint.ts";
+import { authorize } from "./wires.ts";
 
 const USER_AGENT = `posy/${manifest.version} (${process.platform}; node/${process.versions.node})`;
+
+/** The exchange adds the real key. pi-ai wants one too, and takes any other shape for a subscription token. */
+export const WITHHELD_KEY = "sk-withheld";
 
 /** The SDKs add headers from the process's environment, secrets among them. Only these pass. */
 const SDK_HEADERS = ["accept", "content-type", "anthropic-version", "anthropic-beta"];
@@ -19,9 +22,9 @@ export class Exchange {
   response: Response | undefined;
   /** The body of a response that is not a success. */
   refusal: string | undefined;
-  readonly #endpoint: Endpoint;
+  readonly #endpoint: Endpoint<Place>;
 
-  constructor(endpoint: Endpoint) {
+  constructor(endpoint: Endpoint<Place>) {
     this.#endpoint = endpoint;
   }
 
@@ -51,7 +54,7 @@ export class Exchange {
     return {
       ...Object.fromEntries([...offered].filter(([name]) => SDK_HEADERS.includes(name))),
       ...spec.headers,
-      ...(key && wireFor(spec.api).authorize(key)),
+      ...(key && authorize(spec.api, key)),
       "user-agent": USER_AGENT,
     };
   }

@@ -3,8 +3,10 @@ import { isContextOverflow } from "@earendil-works/pi-ai/utils/overflow";
 import type { Headers, Response } from "undici";
 import { messageOf } from "../protocol/errors.ts";
 import type { ModelFailure } from "../protocol/model.ts";
-import type { Endpoint } from "./endpoint.ts";
+import type { Endpoint as ModelEndpoint, Place } from "./endpoint.ts";
 import type { Exchange } from "./exchange.ts";
+
+type Endpoint = ModelEndpoint<Place>;
 
 const MAX_QUOTE_LENGTH = 400;
 /** A key this short is a stand-in such as "x", and hiding it would only garble the message. */
@@ -34,6 +36,14 @@ export function diagnose(endpoint: Endpoint, exchange: Exchange, answer: Assista
   const said = answer.errorMessage ?? "";
   if (!response) return fatal(`Cannot ask ${endpoint.name}${quote(endpoint, said)}.`);
   return isOverflow(answer, said) ? overflow(endpoint, said) : streamFailure(endpoint, response, said);
+}
+
+export function diagnoseDecision(endpoint: Endpoint, { response, refusal, error }: Exchange, said = ""): ModelFailure {
+  if (error !== undefined) return connectionFailure(endpoint, error);
+  if (response?.status === 404 && endpoint.byBaseUrl)
+    return fatal(`There is no decision model "${endpoint.name}" at ${response.url}. Check --decision-model.`);
+  if (response && refusal !== undefined) return httpFailure(endpoint, response, refusal);
+  return fatal(`${endpoint.name} gave no decision${quote(endpoint, said)}.`);
 }
 
 export function overflow(endpoint: Endpoint, said = ""): ModelFailure {

@@ -13,6 +13,7 @@ export type { ModelOptions } from "./remote-model.ts";
 export interface ModelChoice {
   model?: string | undefined;
   receptionModel?: string | undefined;
+  decisionModel?: string | undefined;
   baseUrl?: string | undefined;
   api?: string | undefined;
   /** In tokens. With a base URL it holds for both models, and otherwise for the executor's. */
@@ -23,6 +24,7 @@ export interface ModelChoice {
 export interface Models {
   executor: Model;
   reception: Model;
+  decision?: Model;
 }
 
 /**
@@ -43,7 +45,19 @@ export async function chooseModels(
   return {
     executor: new RemoteModel(endpoints.executor, options),
     reception: new RemoteModel(endpoints.reception, options),
+    decision: await chooseDecisionModel(choice, env),
   };
+}
+
+/** Undefined unless the user names one. */
+export async function chooseDecisionModel(choice: ModelChoice, env: Env): Promise<Model | undefined> {
+  const name = choice.decisionModel?.trim();
+  if (!name) return undefined;
+  const [{ decisionEndpoint }, { decisionModel }] = await Promise.all([
+    import("./decision-catalog.ts"),
+    import("./decision-model.ts"),
+  ]);
+  return decisionModel(await decisionEndpoint(name, choice.baseUrl, env, choice.storedKeys));
 }
 
 /** The model that the user asks for by name while a room is open: on the same server, if there is one. */
@@ -54,7 +68,7 @@ export async function modelNamed(role: Role, name: string, choice: ModelChoice, 
   return models[role];
 }
 
-type Endpoints = Record<keyof Models, Endpoint>;
+type Endpoints = Record<Role, Endpoint>;
 
 function fromServer(baseUrl: string, choice: ModelChoice, env: Env): Endpoints {
   const model = choice.model?.trim();

@@ -11,12 +11,16 @@ export const KEYS_FILE = "keys.json";
 /** Holds the only key of the environment's that is ever sent to a base URL. */
 export const BASE_URL_KEY_VARIABLE = "POSY_API_KEY";
 
+/** TypeSafe has only decision models, so its key selects no provider. */
+export const TYPESAFE_KEY_VARIABLE = "TYPESAFE_API_KEY";
+
 /** The variables that each select a provider, in order of preference. */
 export const KEY_VARIABLES: readonly string[] = [...new Set(PROVIDERS.map(({ keyVariable }) => keyVariable))];
 
 const SECRET_VARIABLES = new Set([
   ...KEY_VARIABLES,
   BASE_URL_KEY_VARIABLE,
+  TYPESAFE_KEY_VARIABLE,
   // Posy never uses these, but they open the same accounts.
   "ANTHROPIC_AUTH_TOKEN",
   "ANTHROPIC_OAUTH_TOKEN",

@@ -118,6 +118,7 @@ function signed(signature: string | undefined): { signature?: string } {
   return signature ? { signature } : {};
 }
 
-export function fromUsage({ input, output, cacheRead, cacheWrite, cost }: Pi.Usage): Usage {
-  return { input, output, cacheRead, cacheWrite, cost: cost.total };
+export function fromUsage(usage: Partial<Pi.Usage> = {}): Usage {
+  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cost } = usage;
+  return { input, output, cacheRead, cacheWrite, cost: cost?.total ?? 0 };
 }

@@ -2,7 +2,7 @@ import { fetch } from "undici";
 import { messageOf, UserError } from "../protocol/errors.ts";
 import { connectionsVia } from "./connections.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { wireFor } from "./wires.ts";
+import { authorize } from "./wires.ts";
 
 const LIMIT_MS = 10_000;
 const NOT_FOR_CHAT = /embed|rerank|whisper|\btts\b/i;
@@ -23,7 +23,7 @@ export async function listServed({ spec, key, proxies }: Endpoint, signal?: Abor
   for (const base of anthropic ? versioned : [...versioned, given]) {
     const response = await fetch(`${base}/models`, {
       headers: {
-        ...(key && wireFor(spec.api).authorize(key)),
+        ...(key && authorize(spec.api, key)),
         ...(anthropic && { "anthropic-version": "2023-06-01" }),
       },
       dispatcher: connectionsVia(proxies),

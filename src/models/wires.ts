@@ -4,19 +4,17 @@ import type { ProviderStreams } from "@earendil-works/pi-ai";
 export interface Wire {
   /** Loads its SDK and no other. */
   load(): Promise<Pick<ProviderStreams, "streamSimple">>;
-  authorize(key: string): Record<string, string>;
+  /** By default the key is a bearer token. */
+  authorize?(key: string): Record<string, string>;
   /** Adjusts a request's body just before it is sent. */
   amend?(payload: unknown): unknown;
 }
 
-const bearer = (key: string): Record<string, string> => ({ authorization: `Bearer ${key}` });
-
 const WIRES: Record<string, Wire> = {
-  "openai-completions": { load: once(() => import("@earendil-works/pi-ai/api/openai-completions")), authorize: bearer },
-  "openai-responses": { load: once(() => import("@earendil-works/pi-ai/api/openai-responses")), authorize: bearer },
+  "openai-completions": { load: once(() => import("@earendil-works/pi-ai/api/openai-completions")) },
+  "openai-responses": { load: once(() => import("@earendil-works/pi-ai/api/openai-responses")) },
   "mistral-conversations": {
     load: once(() => import("@earendil-works/pi-ai/api/mistral-conversations")),
-    authorize: bearer,
   },
   "google-generative-ai": {
     load: once(() => import("@earendil-works/pi-ai/api/google-generative-ai")),
@@ -33,6 +31,10 @@ export function wireFor(api: string): Wire {
   const wire = WIRES[api];
   if (!wire) throw new Error(`Posy does not speak the API ${api}.`);
   return wire;
+}
+
+export function authorize(api: string, key: string): Record<string, string> {
+  return WIRES[api]?.authorize?.(key) ?? { authorization: `Bearer ${key}` };
 }
 
 interface AnthropicPayload {

@@ -5,7 +5,8 @@ export function overlay(below: FileSettings, settings: FileSettings): FileSettin
   const above: FileSettings = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
   const kept = { ...below };
   const newServer = above.baseUrl !== undefined && above.baseUrl !== (below.baseUrl ?? "");
-  if (newServer) for (const key of ["model", "receptionModel", "api", "contextWindow"] as const) delete kept[key];
+  if (newServer)
+    for (const key of ["model", "receptionModel", "decisionModel", "api", "contextWindow"] as const) delete kept[key];
   if (!kept.baseUrl && above.model && kept.model && above.model !== kept.model) delete kept.contextWindow;
 
   const merged = { ...kept, ...above };

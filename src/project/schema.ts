@@ -35,6 +35,7 @@ export const settingsSchema = z.strictObject({
   $schema: z.optional(z.string()),
   model: setting(filled(), "The executors' model: provider/id, or an id."),
   receptionModel: setting(filled(), "Reception's model. By default a fast, cheap one of the same provider."),
+  decisionModel: setting(z.string(), 'A decision model to settle doubtful remarks, as provider/id. "" is none.'),
   baseUrl: setting(z.string(), 'Any compatible server, in place of a provider. "" is none.'),
   api: setting(z.enum(["openai-completions", "openai-responses", "anthropic-messages"]), "What that server speaks."),
   contextWindow: setting(z.int().check(z.minimum(1)), "The model's context window, in tokens."),

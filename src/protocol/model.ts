@@ -54,6 +54,15 @@ export interface ToolSpec {
   parameters: Record<string, unknown>;
 }
 
+/** A question for a decision model. Each option's name comes with what it means. */
+export interface ChoiceQuestion {
+  instructions: string;
+  options: Record<string, string>;
+}
+
+/** What a decision model answers, as JSON text: for each question, the likeliest option. */
+export type Choices = Record<string, { choice: string; chance: number }>;
+
 export interface ModelRequest {
   system: string;
   tools: readonly ToolSpec[];
@@ -61,6 +70,8 @@ export interface ModelRequest {
   /** Asks for a short answer soon: as little reasoning as the model allows. */
   quick?: boolean;
   effort?: Effort;
+  /** For a decision model alone. They are about the JSON object in the one message. */
+  questions?: Record<string, ChoiceQuestion>;
 }
 
 /** Tokens, where `input` leaves out the cached ones, and their cost in US dollars. */

@@ -11,6 +11,8 @@ export interface Triage {
   read(text: string, context: TriageContext): Verdict;
   /** Asks a language model about a remark that `read` was unsure of. Undefined when it gives no usable verdict. */
   consult(text: string, context: TriageContext, ask: Ask): Promise<Verdict | undefined>;
+  /** The same, for a decision model. */
+  askQuestions(text: string, context: TriageContext, ask: Ask): Promise<Verdict | undefined>;
   /** From now on, reads this remark during this command as the user corrected it. */
   learn(correction: TriageCase): void;
 }

@@ -30,8 +30,9 @@ export class ReceptionWork {
   }
 
   async consult({ remark, text, context }: Extract<Effect, { type: "consult" }>): Promise<void> {
+    const { triage, models } = this.#ports;
     const verdict = await this.#within(remark, (signal) =>
-      this.#ports.triage.consult(text, context, (request) =>
+      triage[models.decision ? "askQuestions" : "consult"](text, context, (request) =>
         this.#ask({ remark, purpose: "triage", request }, { signal }),
       ),
     );
@@ -75,7 +76,8 @@ export class ReceptionWork {
   async #ask(asked: Omit<Consultation, "outcome">, options: ModelCallOptions): Promise<ModelOutcome> {
     const { models, keys } = this.#ports;
     const { transcript } = asked;
-    if (!models.reception) return NO_MODEL;
+    const model = asked.request.questions ? models.decision : models.reception;
+    if (!model) return NO_MODEL;
 
     const request = redact(asked.request, keys);
     const before: Message[] = transcript
@@ -83,7 +85,7 @@ export class ReceptionWork {
           .history.slice(0, transcript.length)
           .map(withoutReasoning)
       : [];
-    const outcome = await (transcript ? models.executor : models.reception).complete(
+    const outcome = await (transcript ? models.executor : model).complete(
       { ...request, messages: [...before, ...request.messages] },
       options,
     );

@@ -24,6 +24,9 @@ export function createTriage({ corrections = [] }: { corrections?: TriageCase[] 
   for (const correction of corrections) corrected.add(correction);
   let embedded: EmbeddedModel | undefined;
 
+  const settled = (verdict: Verdict | undefined, text: string, context: TriageContext): Verdict | undefined =>
+    verdict && withCue(verdict, normalise(readablePart(text)), context);
+
   return {
     async load(): Promise<void> {
       loading ??= import("./embedded/index.ts").then(({ EmbeddedModel }) => EmbeddedModel.load());
@@ -40,11 +43,11 @@ export function createTriage({ corrections = [] }: { corrections?: TriageCase[] 
       return withCue({ ...embedded.read(readable, context), cue: ruled.cue }, words, context);
     },
 
-    async consult(text, context, ask): Promise<Verdict | undefined> {
-      const { consult } = await import("./consult.ts");
-      const verdict = await consult(text, context, ask);
-      return verdict && withCue(verdict, normalise(readablePart(text)), context);
-    },
+    consult: async (text, context, ask) =>
+      settled(await (await import("./consult.ts")).consult(text, context, ask), text, context),
+
+    askQuestions: async (text, context, ask) =>
+      settled(await (await import("./questions.ts")).askQuestions(text, context, ask), text, context),
 
     learn: (correction) => corrected.add(correction),
   };

@@ -31,6 +31,7 @@ export function buildCli(): Command {
     )
     .option("--model <name>", "the executors' model: provider/id, or an id")
     .option("--reception-model <name>", "reception's model (default: a fast, cheap one of the same provider)")
+    .option("--decision-model <name>", "a decision model to settle doubtful remarks (default: reception's model does)")
     .option("--base-url <url>", "any compatible server; its key, if it needs one, goes in POSY_API_KEY")
     .addOption(new Option("--api <api>", "what that server speaks (default: openai-completions)").choices(APIS))
     .option("--context-window <tokens>", "the model's context window", wholeNumber)

@@ -1,4 +1,5 @@
 import { DOUBT_MS } from "../../core/room/doubt.ts";
+import { chooseDecisionModel } from "../../models/index.ts";
 import { UserError } from "../../protocol/errors.ts";
 import type { Model } from "../../protocol/model.ts";
 import type { Ask } from "../../protocol/ports.ts";
@@ -7,6 +8,7 @@ import { EXIT } from "../../surfaces/exit-status.ts";
 import { readCaseFile } from "../../triage/cases.ts";
 import { formatReport, reportOf } from "../../triage/eval/report.ts";
 import { SYSTEMS, type System, tryOn } from "../../triage/eval/systems.ts";
+import { configure, modelChoice } from "../configuration.ts";
 import { type Flags, requireModels, warn } from "../session.ts";
 
 export interface EvalOptions extends Flags {
@@ -23,9 +25,11 @@ const MOST_PROBLEMS_SHOWN = 20;
 const PATIENCE_MS = 120_000;
 
 /** A key in the environment is not leave to spend it: a model is tried only when it is asked for. */
-function systemsOf({ systems, model, receptionModel, baseUrl }: EvalOptions): System[] {
+function systemsOf({ systems, model, receptionModel, decisionModel, baseUrl }: EvalOptions): System[] {
   if (systems === undefined) {
-    return SYSTEMS.filter((system) => (model ?? receptionModel ?? baseUrl) || !ASK_A_MODEL.includes(system));
+    return SYSTEMS.filter(
+      (system) => (model ?? receptionModel ?? decisionModel ?? baseUrl) || !ASK_A_MODEL.includes(system),
+    );
   }
   return systems.split(",").map((name) => {
     const system = SYSTEMS.find((known) => known === name.trim());
@@ -62,15 +66,20 @@ function askerOf(model: Model): Ask {
   };
 }
 
+/** The one model that is named, though a room would pair it with a cheaper one. With none named, the one a room asks. */
+async function modelToTry(options: EvalOptions): Promise<{ model: Model; decides: boolean }> {
+  const name = options.receptionModel ?? options.model;
+  const flags = { ...options, model: name, receptionModel: name, decisionModel: options.decisionModel ?? (name && "") };
+  const configuration = await configure(flags);
+  const decision = await chooseDecisionModel(modelChoice(configuration), configuration.env);
+  return { model: decision ?? (await requireModels(flags)).reception, decides: decision !== undefined };
+}
+
 /** `posy eval`: scores triage's tiers, and a language model if one is named, on case files. */
 export async function runEval(files: string[], options: EvalOptions): Promise<void> {
   const systems = systemsOf(options);
   const cases = await readCases(files, options.sample);
-  // Here the one model named is the one to try, though a room would pair it with a cheaper one for reception.
-  const name = options.receptionModel ?? options.model;
-  const model = systems.some((system) => ASK_A_MODEL.includes(system))
-    ? (await requireModels({ ...options, model: name, receptionModel: name })).reception
-    : undefined;
+  const { model, decides } = systems.some((system) => ASK_A_MODEL.includes(system)) ? await modelToTry(options) : {};
 
   const showProgress = (done: number): void => {
     process.stderr.write(done < cases.length ? `\r${done} of ${cases.length}` : "\r\x1b[K");
@@ -78,6 +87,7 @@ export async function runEval(files: string[], options: EvalOptions): Promise<vo
   const results = await tryOn(cases, {
     systems,
     ask: model && askerOf(model),
+    decides,
     deadlineMs: DOUBT_MS,
     onProgress: process.stderr.isTTY ? showProgress : undefined,
   });

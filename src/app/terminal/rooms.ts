@@ -16,6 +16,7 @@ import { APP_WORDS } from "./words.ts";
 const NO_MODEL_FLAGS: Flags = {
   model: undefined,
   receptionModel: undefined,
+  decisionModel: undefined,
   baseUrl: undefined,
   api: undefined,
   contextWindow: undefined,

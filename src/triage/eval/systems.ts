@@ -13,6 +13,8 @@ export interface Trial {
   systems: readonly System[];
   /** Needed by `model` and `cascade`. */
   ask?: Ask;
+  /** It is a decision model. */
+  decides?: boolean;
   /** A room acts on the lean when the model takes longer than this. */
   deadlineMs: number;
   onProgress?(done: number): void;
@@ -32,7 +34,7 @@ async function loaded(): Promise<Triage> {
 
 /** Each system's outcome for each case. The user's corrections take no part, and a model is asked once a case at most. */
 export async function tryOn(cases: TriageCase[], trial: Trial): Promise<Map<System, Outcome[]>> {
-  const { systems, ask, deadlineMs } = trial;
+  const { systems, ask, decides, deadlineMs } = trial;
   const [rules, offline, embedded] = [createTriage(), await loaded(), await EmbeddedModel.load()];
   const results = new Map<System, Outcome[]>(systems.map((system) => [system, []]));
 
@@ -43,7 +45,8 @@ export async function tryOn(cases: TriageCase[], trial: Trial): Promise<Map<Syst
       rules: () => timed(one, () => rules.read(text, context)),
       embedded: () => timed(one, () => embedded.read(readablePart(text), context)),
       offline: () => timed(one, () => offline.read(text, context)),
-      model: () => (asked ??= timed(one, () => ask && offline.consult(text, context, ask))),
+      model: () =>
+        (asked ??= timed(one, () => ask && offline[decides ? "askQuestions" : "consult"](text, context, ask))),
       cascade: async () => {
         const lean = await readers.offline();
         if (lean.got?.sure) return lean;

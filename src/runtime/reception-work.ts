@@ -31,12 +31,15 @@ export class ReceptionWork {
 
   async consult({ remark, text, context }: Extract<Effect, { type: "consult" }>): Promise<void> {
     const { triage, models } = this.#ports;
-    const verdict = await this.#within(remark, (signal) =>
-      triage[models.decision ? "askQuestions" : "consult"](text, context, (request) =>
+    let hushed: AbortSignal | undefined;
+    const verdict = await this.#within(remark, (signal) => {
+      hushed = signal;
+      return triage[models.decision ? "askQuestions" : "consult"](text, context, (request) =>
         this.#ask({ remark, purpose: "triage", request }, { signal }),
-      ),
-    );
-    this.#host.submit({ type: "verdict", remark, verdict });
+      );
+    });
+    // That doubt is over, and the remark may have been edited into a new one.
+    if (!hushed?.aborted) this.#host.submit({ type: "verdict", remark, verdict });
   }
 
   async answer(question: Question): Promise<void> {
@@ -61,6 +64,7 @@ export class ReceptionWork {
 
   /** A fault in triage or reception is reported, and must not leave the remark hanging. */
   async #within<Result>(remark: RemarkId, work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
+    this.hush(remark);
     const controller = new AbortController();
     this.#underway.set(remark, controller);
     try {

@@ -5,7 +5,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFile
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { median } from "simple-statistics";
-import { createChanges } from "../src/app/changes.ts";
+import { createChanges, vetRepository } from "../src/app/changes.ts";
 import { configure } from "../src/app/configuration.ts";
 import { furnish } from "../src/app/furnish.ts";
 import { listRooms } from "../src/app/rooms.ts";
@@ -109,7 +109,13 @@ async function timeRepository(): Promise<void> {
   await time("50,000 files: check and run `wc -l pkg1*/*.ts`", () => call("bash", { command: "wc -l pkg1*/*.ts" }));
   await time("50,000 files: edit one", (n) => call("write", { path: "pkg1/m1.ts", content: `${n}\n` }));
   await time("50,000 files: /diff", () => createChanges(versions, env).diff(workspace, []));
-  const worktrees = createWorktrees({ workspace, dir: join(root, "worktrees"), room: "bench", env });
+  const worktrees = createWorktrees({
+    workspace,
+    dir: join(root, "worktrees"),
+    room: "bench",
+    env,
+    vet: vetRepository,
+  });
   await time("50,000 files: a worktree for an executor (once)", () => worktrees.fork("second"), 1);
 }
 

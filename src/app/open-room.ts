@@ -25,7 +25,7 @@ import { createSearch } from "../tools/search.ts";
 import { createWorktrees } from "../worktrees/index.ts";
 import { inspectAgentCall } from "./agent-calls.ts";
 import { type AgentOptions, type AgentProgram, findAgent } from "./agents.ts";
-import { createChanges } from "./changes.ts";
+import { createChanges, vetRepository } from "./changes.ts";
 import { hideFromGit, newRoomName, roomDir } from "./home.ts";
 import { type ModelOptions, roomModels } from "./room-models.ts";
 
@@ -104,7 +104,7 @@ export async function openRoom(options: RoomOptions): Promise<{ room: Room; hist
       },
       changes: createChanges(versions, env),
       reception: createReception([createRead(bounds), createSearch(bounds)]),
-      worktrees: createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env }),
+      worktrees: createWorktrees({ workspace, dir: join(dir, "worktrees"), room: name, env, vet: vetRepository }),
     };
 
     const around = { workspace, home, env, variables: { ...options.env }, store };

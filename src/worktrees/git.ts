@@ -96,3 +96,6 @@ export class Git {
     return this.ask("rev-parse", "--quiet", "--verify", name);
   }
 }
+
+/** Rejects if git must not read the files of the repository around a folder. */
+export type Vet = (folder: string, env: NodeJS.ProcessEnv) => Promise<void>;

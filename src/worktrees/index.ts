@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, writeFile } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
 import type { Worktree, WorktreeResult, Worktrees } from "../protocol/ports.ts";
-import { Git } from "./git.ts";
+import { Git, type Vet } from "./git.ts";
 import { mergedRef, mergeScript, quoted } from "./merge-script.ts";
 import { commit, snapshot } from "./snapshot.ts";
 
@@ -12,6 +12,7 @@ export interface WorktreeOptions {
   dir: string;
   room: string;
   env: NodeJS.ProcessEnv;
+  vet: Vet;
 }
 
 export function createWorktrees(options: WorktreeOptions): Worktrees {
@@ -29,10 +30,14 @@ export function createWorktrees(options: WorktreeOptions): Worktrees {
 }
 
 /** Always takes a new folder and a new branch, so whatever an earlier or a crashed fork left stays as it is. */
-async function fork(executor: string, { workspace, dir, room, env }: WorktreeOptions): Promise<Worktree | undefined> {
+async function fork(
+  executor: string,
+  { workspace, dir, room, env, vet }: WorktreeOptions,
+): Promise<Worktree | undefined> {
   const inWorkspace = Git.in(workspace, env);
   const root = await inWorkspace.root();
   if (root === undefined) return undefined;
+  await vet(workspace, env);
   const subfolder = await inWorkspace.run("rev-parse", "--show-prefix");
 
   const git = Git.in(root, env);

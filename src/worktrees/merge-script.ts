@@ -26,7 +26,7 @@ set -eu
 unset ${LOCATING_VARIABLES.join(" ")}
 cd ${quoted(root)}
 branch=${quoted(branch)} merged=${quoted(mergedRef(branch))} work=${work}
-git() { command git -c core.hooksPath=/dev/null -c core.splitIndex=false "$@"; }
+git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.splitIndex=false "$@"; }
 base=$(git rev-parse --quiet --verify "$merged" || echo ${base})
 
 # A throwaway index describes the files as they are now.

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { vetRepository as vet } from "../../src/app/changes.ts";
 import { configure } from "../../src/app/configuration.ts";
 import { furnish } from "../../src/app/furnish.ts";
 import { openRoom } from "../../src/app/open-room.ts";
@@ -23,8 +24,8 @@ test("a home folder that is a repository of dotfiles is not the project of a fol
   expect(instructions).toContain("RULE");
   expect(instructions).not.toContain("PRIVATE");
   // Its worktree would begin with a commit of all the user's files.
-  expect(await createWorktrees({ ...box, dir: box.home, room: "r" }).fork("alice")).toBeUndefined();
-  expect(await uncommittedDiff(box.root, box.env)).toBeUndefined();
+  expect(await createWorktrees({ ...box, dir: box.home, room: "r", vet }).fork("alice")).toBeUndefined();
+  expect(await uncommittedDiff(box.root, box.env, vet)).toBeUndefined();
 });
 
 test("git passes over the keys and rooms of a Posy home that lies in a repository", async () => {

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { vetRepository } from "../../src/app/changes.ts";
 import { createWorktrees } from "../../src/worktrees/index.ts";
 
 const COMMIT = "git -c user.name=u -c user.email=u@example.com commit -qm work";
@@ -18,7 +19,13 @@ function repository(setup = COMMITTED, subfolder = "") {
   mkdirSync(repo);
   sh(setup);
   const workspace = join(repo, subfolder);
-  const worktrees = createWorktrees({ workspace, dir: join(root, "Posy's trees"), room: "my room", env });
+  const worktrees = createWorktrees({
+    workspace,
+    dir: join(root, "Posy's trees"),
+    room: "my room",
+    env,
+    vet: vetRepository,
+  });
   return {
     repo,
     sh,

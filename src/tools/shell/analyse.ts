@@ -1,6 +1,7 @@
 import type { CallTraits, Consent } from "../../protocol/tool.ts";
 import { UNCHECKED } from "../define.ts";
 import { deedsOf } from "./deeds.ts";
+import { gitHazard } from "./git-config.ts";
 import { grantFor } from "./grants.ts";
 import { parseScript, type SimpleCommand } from "./parse.ts";
 import { readerNamed, splitGit } from "./read-only.ts";
@@ -12,11 +13,14 @@ type Reason = Pick<Consent, "reason" | "reasonInChinese">;
 /** What is known of one simple command, run in one folder. */
 interface Finding {
   changes: boolean;
+  /** Why a command that looks read-only is not. */
+  hazard?: Reason;
   /** What it reads beyond its reach, or may. */
   outside: Reason | undefined;
   grant: string | undefined;
 }
 
+const CHANGES: Reason = { reason: "may change things", reasonInChinese: "可能改动东西" };
 const UNKNOWN_PLACE: Reason = {
   reason: "reads something that cannot be checked beforehand",
   reasonInChinese: "要读的东西事先无法确定",
@@ -47,8 +51,9 @@ function consentFor(findings: Finding[]): Consent | undefined {
   if (asking.length === 0) return undefined;
   const known = asking.flatMap(({ grant }) => grant ?? []);
   const grants = known.length === asking.length ? [...new Set(known)] : [];
-  if (asking.some(({ changes }) => changes))
-    return { kind: "command", reason: "may change things", reasonInChinese: "可能改动东西", grants };
+  const changing = asking.filter(({ changes }) => changes);
+  if (changing.length > 0)
+    return { ...((changing.every(({ hazard }) => hazard) && changing[0]?.hazard) || CHANGES), kind: "command", grants };
   return { ...UNKNOWN_PLACE, ...asking[0]?.outside, kind: "outside", grants };
 }
 
@@ -73,12 +78,13 @@ async function examine(
   const pathWords =
     readOnly && reader?.takes === "text" ? await expand(words.filter(({ form }) => form === "pattern")) : args;
   if (folder === undefined || !pathWords || !reads || !writes || (program && program.form !== "plain")) {
-    return { changes: !readOnly, outside: UNKNOWN_PLACE, grant: undefined };
+    return { changes: !readOnly || program?.value === "git", outside: UNKNOWN_PLACE, grant: undefined };
   }
 
   const gitFolder = program?.value === "git" ? (splitGit(pathWords).folder ?? ".") : undefined;
   const from = gitFolder?.startsWith("/") ? gitFolder : `${folder}/${gitFolder ?? "."}`;
   if (gitFolder && (await surroundings.mayBeBareRepository(from))) readOnly = false;
+  const hazard = gitFolder && readOnly ? await hazardOfGit(from, surroundings.env) : undefined;
   const paths = pathsIn(program?.value, pathWords);
   // Given folders, diff opens the files in them.
   if (program?.value === "diff") paths.push(...(await surroundings.entriesOf(paths, folder)));
@@ -92,7 +98,21 @@ async function examine(
 
   const setting = { confined: !outside, inWorktree: await surroundings.isWorktree() };
   const grant = args && grantFor(command, [program?.value ?? "", ...args], setting);
-  return { changes: !readOnly, outside, grant: grant && grant + (await surroundings.suffixFor(folder)) };
+  return {
+    changes: !readOnly || hazard !== undefined,
+    hazard,
+    outside,
+    grant: grant && grant + (await surroundings.suffixFor(folder)),
+  };
+}
+
+async function hazardOfGit(folder: string, env: NodeJS.ProcessEnv): Promise<Reason | undefined> {
+  const name = (await gitHazard(folder, env))?.name;
+  if (name === undefined) return undefined;
+  return {
+    reason: `may run a program that the repository names (git's ${name})`,
+    reasonInChinese: `可能运行仓库自己指定的程序（git 的 ${name}）`,
+  };
 }
 
 function plainValues(args: SimpleCommand["words"]): string[] | undefined {

@@ -29,6 +29,10 @@ export class Surroundings {
     this.folders = [resolve(site.workspace)];
   }
 
+  get env(): NodeJS.ProcessEnv {
+    return this.#site.env;
+  }
+
   /** The words as the program will get them, or undefined if that cannot be known. */
   async expand(args: readonly Arg[], folder: string): Promise<string[] | undefined> {
     if (args.some(({ form }) => form === "dynamic")) return undefined;

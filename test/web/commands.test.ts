@@ -58,6 +58,13 @@ test("posy attach joins from a terminal, rides out a dropped connection, and lea
   await until(() => !/you .*reception .*main /s.test(window.text));
   expect(other.snapshot().state.remarks.size).toBe(2);
 
+  window.press("/new other\r");
+  await until(() => !window.text.includes("build the project"));
+  window.press("/rooms\r");
+  await window.shows(/Which room.*build the project/s);
+  window.press(KEY.enter);
+  await window.shows(/how far along.*tick-/s);
+
   window.press(KEY.ctrl("d"));
   expect(await window.exited).toBe(0);
   expect(isAlive(pid)).toBe(true);

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { drawTerminalTimeline, type TerminalTone } from "../../surfaces/timeline/terminal.ts";
 import type { Ui } from "../../surfaces/tui/index.ts";
 import { hang } from "../../surfaces/tui/text.ts";
@@ -32,5 +33,5 @@ export function timelineDrawing(room: string): (width: number) => string[] {
 
 export async function showTimeline(ui: Ui, room: string, file: string): Promise<void> {
   if (file === "") await ui.page(timelineDrawing(room));
-  else ui.print(APP_WORDS[ui.language].timelineAt(await writeTimeline(room, file)));
+  else ui.print(APP_WORDS[ui.language].timelineAt(await writeTimeline(room, file.replace(/^~(?=\/)/, homedir))));
 }

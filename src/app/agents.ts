@@ -5,6 +5,9 @@ import type { Agent, AgentSession } from "../protocol/agent.ts";
 
 export { type InstalledAgent, installedAgents } from "../agents/installed.ts";
 
+/** Posy's own secrets. With the link, an agent could approve its own calls. */
+const WITHHELD = { [BASE_URL_KEY_VARIABLE]: undefined, POSY_LINK: undefined, POSY_NOTICE_TOKEN: undefined };
+
 /** An agent as the settings give it. With no `args`, `command` is a line for the shell. */
 export interface AgentProgram {
   command: string;
@@ -33,7 +36,7 @@ export function findAgent(nameOrCommand: string, { env, custom = {}, servers }: 
     async start(context): Promise<AgentSession> {
       const { startAgent } = await import("../agents/start.ts");
       return startAgent(launch, context, {
-        env: { ...env, [BASE_URL_KEY_VARIABLE]: undefined, ...program.env },
+        env: { ...env, ...WITHHELD, ...program.env },
         servers,
       });
     },

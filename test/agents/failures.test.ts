@@ -36,9 +36,9 @@ it.each([
 
 it("gives an agent of the settings its arguments as they are, its variables and its provider's key, but not Posy's", async () => {
   const { context } = await drive(unknown);
-  const args = ["-c", 'echo "$0|$MINE|$OPENAI_API_KEY|$POSY_API_KEY|" >&2', "a $b 'c'"];
+  const args = ["-c", 'echo "$0|$MINE|$OPENAI_API_KEY|$POSY_API_KEY$POSY_LINK|" >&2', "a $b 'c'"];
   const custom = { pi: { command: "/bin/sh", args, env: { MINE: "mine" } } };
-  const agent = findAgent("pi", { env: { OPENAI_API_KEY: "its", POSY_API_KEY: "ours" }, custom });
+  const agent = findAgent("pi", { env: { OPENAI_API_KEY: "its", POSY_API_KEY: "ours", POSY_LINK: "ours" }, custom });
   await expect(agent.start(context)).rejects.toThrow("a $b 'c'|mine|its||");
 });
 

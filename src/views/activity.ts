@@ -98,7 +98,7 @@ export function activityOf(snapshot: Snapshot, executor: Executor): Activity {
 
 function phaseOf(executor: Executor, call: Call | undefined, inDoubt: boolean): Phase {
   const { latch, request } = executor;
-  if (call?.cancelled) return "ending";
+  if (call?.cancelled || executor.errand === "collecting") return "ending";
   if (executor.errand === "placing") return "preparing";
   if (awaitsAgent(executor)) return "starting";
   if (executor.agent?.prompt?.cancelledAt !== undefined) return "ending";

@@ -37,11 +37,18 @@ export function statusReport(snapshot: Snapshot, target?: ExecutorName, tailLine
   return said ? `${words.nothingRunning} ${words.lastSaid(last.name)}: ${said}` : words.nothingRunning;
 }
 
-/** One line on all who are at work, or undefined if nobody is. */
+/** One line on all that the user is waiting for, or undefined if there is nothing. Background jobs do not count. */
 export function statusLine(snapshot: Snapshot): string | undefined {
-  const words = VIEW_WORDS[snapshot.state.settings.language];
-  const working = flatten(taskTree(snapshot)).filter(({ phase }) => !AT_REST.includes(phase));
-  return working.map((node) => summarise(node, words)).join("; ") || undefined;
+  const { settings, calls, pending, answering } = snapshot.state;
+  const words = VIEW_WORDS[settings.language];
+  const nodes = flatten(taskTree(snapshot));
+  const usersOwn = nodes.flatMap(({ jobs }) => jobs).filter(({ id }) => calls.get(id)?.remark !== undefined);
+  const parts = [
+    ...nodes.filter(({ phase }) => !AT_REST.includes(phase)).map((node) => summarise(node, words)),
+    ...usersOwn.map((command) => `!${describeStep(command)}`),
+  ];
+  if (parts.length > 0 || pending.length + answering.length === 0) return parts.join("; ") || undefined;
+  return `${words.reception}: ${pending.length > 0 ? words.judging : words.phase.thinking}`;
 }
 
 function summarise({ name, phase, step }: Activity, words: ViewWords): string {

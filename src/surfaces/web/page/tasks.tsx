@@ -5,6 +5,7 @@ import { headline } from "../../../protocol/text.ts";
 import { isBusy, runningCall } from "../../../state/queries.ts";
 import { tokensOf } from "../../../state/usage.ts";
 import { type Activity, flatten, type Phase, type StepActivity, taskTree } from "../../../views/activity.ts";
+import { isWorking } from "../../../views/prompt.ts";
 import { formatAge, lastLines, statusLine } from "../../../views/status.ts";
 import { VIEW_WORDS } from "../../../views/words.ts";
 import { printable } from "../../printable.ts";
@@ -21,7 +22,7 @@ export function RoomControls({ visit }: { visit: Visit }): JSX.Element {
   return (
     <div class="buttons">
       {isHeld && <Button label={words.continue} icon="play" onClick={() => visit.send({ type: "continue" })} />}
-      {statusLine(room.snapshot()) && (
+      {isWorking(state) && statusLine(room.snapshot()) && (
         <Button label={words.stop.pause} icon="pause" onClick={() => visit.send({ type: "stop", scope: "pause" })} />
       )}
       <Button

@@ -1,13 +1,15 @@
 import * as z from "zod/mini";
+import { act, flag, scope } from "../protocol/commands.ts";
 import { UserError } from "../protocol/errors.ts";
 import type { JournalEvent, RoomEvent, TurnOutcome } from "../protocol/events.ts";
+import { fields } from "../protocol/fields.ts";
 import { MAIN, type RemarkId } from "../protocol/ids.ts";
 import { textOf } from "../protocol/model.ts";
 import type { Room as OpenRoom } from "../state/room.ts";
 import { remarkIds } from "../surfaces/remark-ids.ts";
 import { isDealtWith, isUsersTurn } from "../views/rest.ts";
 import { statusReport } from "../views/status.ts";
-import { act, callback, check, fields, flag, scope, words } from "./check.ts";
+import { callback, check, words } from "./check.ts";
 import type { Line } from "./line.ts";
 import type { Receipt, Result, Room, SayOptions } from "./room.ts";
 

@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
+import { flag } from "../protocol/commands.ts";
+import { fields } from "../protocol/fields.ts";
 import { clipMiddle, headline } from "../protocol/text.ts";
 import type { CallContext, CallTraits, Tool, ToolResult } from "../protocol/tool.ts";
 import { throttle } from "../tools/output/throttle.ts";
-import { callback, check, fields, flag, words } from "./check.ts";
+import { callback, check, words } from "./check.ts";
 import { type JsonSchema, jsonSchemaOf, readerOf, type StandardSchema } from "./schema.ts";
 
 const RESULT_CHARACTERS = 48_000;

@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
+import { act } from "../protocol/commands.ts";
+import { fields } from "../protocol/fields.ts";
 import { MAIN } from "../protocol/ids.ts";
 import { type ModelRequest, textOf } from "../protocol/model.ts";
 import type { Act, ExecutorContext, TriageContext, Verdict } from "../protocol/verdict.ts";
 import { NO_USAGE } from "../state/usage.ts";
 import { createTriage } from "../triage/index.ts";
-import { act, callback, check, fields, words } from "./check.ts";
+import { callback, check, words } from "./check.ts";
 
 export { UserError as PosyError } from "../protocol/errors.ts";
 export type { Act, ActKind, Cue, StopScope, Verdict } from "../protocol/verdict.ts";

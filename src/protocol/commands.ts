@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { fields } from "./fields.ts";
 import { LIMITS } from "./limits.ts";
 import { APPROVE_LEVELS, DELIVERIES, EFFORTS, MODES, ROLES } from "./settings.ts";
 import { DECISIONS } from "./tool.ts";
@@ -6,42 +7,43 @@ import { ACT_KINDS, STOP_SCOPES } from "./verdict.ts";
 
 const id = z.string().check(z.minLength(1), z.maxLength(LIMITS.idCharacters));
 const target = z.optional(id);
-const flag = z.optional(z.boolean());
-const scope = z.optional(z.enum(STOP_SCOPES));
-const act = z.object({ kind: z.enum(ACT_KINDS), scope, target, afterwards: flag, forbidding: flag });
+export const flag = z.optional(z.boolean());
+export const scope = z.optional(z.enum(STOP_SCOPES));
+export const act = fields({ kind: z.enum(ACT_KINDS), scope, target, afterwards: flag, forbidding: flag });
+/** The parts of `text` that were pasted. Triage does not take them for the user's own words. */
+const pasted = z.optional(z.array(z.string().check(z.minLength(1))).check(z.maxLength(LIMITS.pastes)));
 /** `data` is base64. The room tells the format from it. */
-const image = z.object({ data: z.string(), name: z.optional(id) });
+const image = fields({ data: z.string(), name: z.optional(id) });
 
 export const commandSchema = z.discriminatedUnion("type", [
   /** `as` bypasses triage. `now` sends the remark without waiting for the running step. */
-  z.object({
+  fields({
     type: z.literal("say"),
     id: z.optional(id),
     text: z.string(),
-    /** The parts of `text` that were pasted. Triage does not take them for the user's own words. */
-    pasted: z.optional(z.array(z.string().check(z.minLength(1))).check(z.maxLength(LIMITS.pastes))),
+    pasted,
     images: z.optional(z.array(image)),
     as: z.optional(act),
     now: flag,
   }),
-  z.object({ type: z.literal("withdraw"), id }),
-  z.object({ type: z.literal("edit"), id, text: z.string() }),
+  fields({ type: z.literal("withdraw"), id }),
+  fields({ type: z.literal("edit"), id, text: z.string(), pasted }),
   /** Puts an unread remark before another, or first. */
-  z.object({ type: z.literal("reorder"), id, before: z.optional(id) }),
-  z.object({ type: z.literal("promote"), id }),
-  z.object({ type: z.literal("overrule"), id, as: act }),
-  z.object({ type: z.literal("stop"), scope, target }),
-  z.object({ type: z.literal("continue"), target }),
-  z.object({ type: z.literal("background"), target }),
-  z.object({ type: z.literal("compact"), target }),
+  fields({ type: z.literal("reorder"), id, before: z.optional(id) }),
+  fields({ type: z.literal("promote"), id }),
+  fields({ type: z.literal("overrule"), id, as: act }),
+  fields({ type: z.literal("stop"), scope, target }),
+  fields({ type: z.literal("continue"), target }),
+  fields({ type: z.literal("background"), target }),
+  fields({ type: z.literal("compact"), target }),
   /** `id` is the step of the `approval-asked` event. */
-  z.object({ type: z.literal("approve"), id, decision: z.enum(DECISIONS) }),
-  z.object({ type: z.literal("notify"), source: id, text: z.string(), wake: flag }),
+  fields({ type: z.literal("approve"), id, decision: z.enum(DECISIONS) }),
+  fields({ type: z.literal("notify"), source: id, text: z.string(), wake: flag }),
   /** `agent` is a known agent's name, a command that speaks ACP, or "posy". */
-  z.object({ type: z.literal("hire"), name: id, agent: z.optional(z.string().check(z.minLength(1))) }),
+  fields({ type: z.literal("hire"), name: id, agent: z.optional(z.string().check(z.minLength(1))) }),
   /** With no target, reception takes the seat back. */
-  z.object({ type: z.literal("seat"), target }),
-  z.object({
+  fields({ type: z.literal("seat"), target }),
+  fields({
     type: z.literal("configure"),
     approve: z.optional(z.enum(APPROVE_LEVELS)),
     mode: z.optional(z.enum(MODES)),
@@ -49,11 +51,10 @@ export const commandSchema = z.discriminatedUnion("type", [
     guard: flag,
     effort: z.optional(z.enum(EFFORTS)),
   }),
-  z.object({ type: z.literal("model"), role: z.optional(z.enum(ROLES)), name: id }),
+  fields({ type: z.literal("model"), role: z.optional(z.enum(ROLES)), name: id }),
 ]);
 
 /** All that a surface can ask of a room. */
 export type Command = z.infer<typeof commandSchema>;
 export type CommandOf<Type extends Command["type"]> = Extract<Command, { type: Type }>;
-export type { Decision } from "./tool.ts";
 export type Draft = Pick<CommandOf<"say">, "text" | "pasted">;

@@ -109,7 +109,8 @@ type RemarkFact =
   | { type: "queued"; executor: ExecutorName; entry: Entry }
   | { type: "delivered"; executor: ExecutorName; entries: EntryId[]; text: string }
   | { type: "withdrawn"; remark: RemarkId }
-  | { type: "edited"; remark: RemarkId; text: string }
+  /** With a `scene`, the remark leaves the inboxes and counts as said now. A new verdict follows. */
+  | { type: "edited"; remark: RemarkId; text: string; ownWords?: string; scene?: Scene }
   | { type: "reordered"; remark: RemarkId; before?: EntryId }
   | { type: "promoted"; remark: RemarkId }
   | { type: "carried"; remark: RemarkId; way: Way }

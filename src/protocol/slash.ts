@@ -58,3 +58,8 @@ export const TERMINAL_COMMANDS = [
   "quit",
   "exit",
 ] as const;
+
+/** The terminal's commands are also the names of routes, so what follows one may be a remark: "/login returns a 500". */
+export function readsAsProse(rest: string): boolean {
+  return /[\s\p{Script=Han}]/u.test(rest);
+}

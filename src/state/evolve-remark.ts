@@ -109,11 +109,16 @@ export const evolveRemark = {
     leavePending(state, remark);
   },
 
-  edited(state, { remark, text }): void {
+  edited(state, { remark, text, ownWords, scene }): void {
     const edited = remarkWithId(state, remark);
     edited.text = text;
-    edited.hearing &&= { ...edited.hearing, ownWords: undefined };
+    edited.hearing &&= { ...edited.hearing, ownWords };
     reviseEntries(state, remark, { text });
+    if (!scene) return;
+    pullFromInboxes(state, remark);
+    leavePending(state, remark);
+    Object.assign(edited, { scene, number: state.remarks.size + 0.5, holders: [], takenFor: undefined });
+    state.idle = false;
   },
 
   reordered(state, { remark, before }): void {

@@ -11,7 +11,7 @@ import { NO_USAGE } from "./usage.ts";
 
 export interface Remark {
   id: RemarkId;
-  /** Its place in the order spoken, from 1. */
+  /** Its place in the order spoken, from 1. An edit that is heard anew falls between the latest remark and the next. */
   number: number;
   text: string;
   images?: Image[];

@@ -30,5 +30,5 @@ export function parseCommand(json: string): Parsed {
     code === "invalid_union" ? `"type" must be one of ${TYPES}` : `${path.join(".") || "the command"}: ${message}`,
   );
   const id = value instanceof Object && "id" in value && typeof value.id === "string" ? value.id : undefined;
-  return { error: { type: "error", message: `Not a command. ${faults.join("; ")}.`, id } };
+  return { error: { type: "error", message: `Not a command. ${faults.join("; ")}.`.replace(/\?\.$/, "?"), id } };
 }

@@ -108,6 +108,7 @@ test("steering goes through triage, and a late one starts nothing unless it may"
 test("a client that knows Posy can name the act, learn when it is read, and take back what is not", async () => {
   const { box, client, thread, first, pid } = await atWork({ capabilities: { _meta: { posy: { read: true } } } });
   const as = { posy: { as: { kind: "supplement" } } };
+  await expect(thread.steer("stop", { posy: { ass: as.posy.as } })).rejects.toThrow('Did you mean "as"');
   const taken = await thread.steer("/stop", as);
   expect(isAlive(pid)).toBe(true);
   await thread.cancel({ posy: { withdrawUnread: true } });

@@ -138,7 +138,7 @@ describe("an unread remark", () => {
   it("can be edited and reordered", () => {
     const room = working(["make"]);
     const [a, , c] = ["(a)", "(b)", "(c)"].map((text) => room.say(text, supplement));
-    room.slash(`/edit ${a} now (z)`);
+    room.say(`/edit ${a} now (z)`, supplement);
     room.slash(`/move ${c}`);
     room.finish("make");
     expect(room.shown().match(/\(.\)/g)).toEqual(["(c)", "(z)", "(b)"]);

@@ -96,6 +96,19 @@ describe("bad input", () => {
     expect(box.model.requests).toHaveLength(1);
   });
 
+  it("such as a misspelt field is refused, and not dropped", async () => {
+    const box = await sandbox(inTurn({ hang: true }));
+    const posy = await box.rpc();
+    posy.say("build it");
+    posy.send({ type: "stop", taget: "bob" });
+    posy.send({ type: "say", id: "a", text: "halt", as: { kind: "stop", scop: "step" } });
+    await posy.event("reply", { remark: posy.say("/cost") });
+    expect(posy.events.filter(({ type }) => ["error", "latched"].includes(type))).toMatchObject([
+      { message: expect.stringMatching(/no "taget". Did you mean "target"\?$/) },
+      { message: expect.stringContaining('as: there is no "scop"'), id: "a" },
+    ]);
+  });
+
   it("is not what a byte-order mark, CRLF or a blank line on RPC is", async () => {
     const posy = await (await sandbox()).rpc();
     posy.child.stdin.write('\ufeff{"type":"say","id":"a","text":"/cost"}\r\n\r\n');

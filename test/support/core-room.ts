@@ -42,7 +42,10 @@ export class CoreRoom {
   /** With this off, inspections and errands wait too. */
   prompt = true;
   watch?: (input: Input, output: Output) => void;
-  #reading?: Verdict;
+  /** Offline triage. */
+  read: (words: string) => Verdict = () => {
+    throw new Error("no reading was given");
+  };
   #calls = 0;
   #settings: Partial<Settings>;
 
@@ -65,7 +68,7 @@ export class CoreRoom {
   }
 
   feed(input: Input) {
-    const output = reduce(this.state, input, { at: this.now, live: this.live, read: () => this.#reading as Verdict });
+    const output = reduce(this.state, input, { at: this.now, live: this.live, read: this.read });
     if (output.faults.length > 0) throw output.faults[0];
     this.journal.push(...output.events);
     for (const event of output.events) evolveLive(this.live, event);
@@ -113,7 +116,7 @@ export class CoreRoom {
   /** Says a remark that offline triage reads as `reading`. Returns its id. */
   say(text: string, reading: Verdict, extra: Partial<CommandOf<"say">> = {}) {
     const id = `r${this.state.remarks.size + 1}`;
-    this.#reading = reading;
+    this.read = () => reading;
     this.send({ type: "say", id, text, ...extra });
     return id;
   }

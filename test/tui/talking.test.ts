@@ -4,6 +4,13 @@ import { KEY } from "../support/terminal.ts";
 import { atWork, desk, SLOW } from "./kit.ts";
 
 describe("talking over the work", () => {
+  it("takes a route that is named like a command for a remark", async () => {
+    const box = await desk();
+    const posy = await box.open();
+    await posy.say("/exit code 1 should fail the build, fix it");
+    await box.heard("/exit code 1");
+  });
+
   it("hints at what Enter would do, and shows each receipt as it changes", async () => {
     const { box, posy, pid } = await atWork();
     await posy.say("how far along is it?");

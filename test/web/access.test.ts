@@ -106,6 +106,11 @@ test("bad, large and hasty requests are refused with their cause, and the server
   const notify = (body) => ask(origin, "/api/notices", { token, body });
   expect(await notify("{")).toMatchObject({ status: 400, text: expect.stringContaining("one JSON object") });
   expect(await notify({ text: 7 })).toMatchObject({ status: 400, text: expect.stringContaining("text:") });
+  expect(await notify({ text: "hi", rooom: "a" })).toMatchObject({
+    status: 400,
+    text: expect.stringContaining("rooom"),
+  });
+  expect((await ask(origin, "/api/rooms", { token, body: { nmae: "shop" } })).status).toBe(400);
   expect((await notify({ text: "x".repeat(70_000) })).status).toBe(422);
   expect((await notify({ text: "x".repeat(600_000) })).status).toBe(413);
   expect((await ask(origin, "/api/rooms", { token, body: { name: "../up" } })).text).toContain("cannot name a room");

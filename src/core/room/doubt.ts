@@ -1,16 +1,29 @@
+import type { Hearing } from "../../protocol/events.ts";
 import type { RemarkId } from "../../protocol/ids.ts";
 import type { Verdict } from "../../protocol/verdict.ts";
 import { familyOf, ownWordsOf, remarkWithId, runningCall } from "../../state/queries.ts";
 import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
 import { asks, kills, stops } from "./acts.ts";
-import { addressedTo } from "./judge.ts";
+import { addressedTo, type Judgement } from "./judge.ts";
 import { addressOf } from "./names.ts";
 import { forbidsDeed } from "./prohibition.ts";
 import { route } from "./route.ts";
 
 /** How long reception's model has to settle a doubtful remark. */
 export const DOUBT_MS = 5000;
+
+/** Gives a remark its verdict, or its lean and a request for a better one. */
+export function pronounce(
+  tx: Transition,
+  remark: RemarkId,
+  { verdict, context, words }: Judgement,
+  hearing: Omit<Hearing, "context">,
+): void {
+  const until = verdict.sure ? undefined : tx.moment.at + DOUBT_MS;
+  tx.emit({ type: "triaged", remark, verdict, until, hearing: { context, ...hearing } });
+  if (until !== undefined) tx.effects.push({ type: "consult", remark, text: words, context });
+}
 
 /** With no verdict, the lean stands unsure, and `route` takes the reversible path. */
 export function onVerdict(tx: Transition, id: RemarkId, verdict?: Verdict): void {

@@ -8,11 +8,11 @@ import type { RoomState } from "../../state/room-state.ts";
 import type { Moment } from "../io.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { asks, stops } from "./acts.ts";
-import { DOUBT_MS } from "./doubt.ts";
+import { pronounce } from "./doubt.ts";
 import { admitImages, captioned } from "./images.ts";
 import { judge, ownWords, PASTED } from "./judge.ts";
 import { languageOf } from "./language.ts";
-import { sceneOf } from "./scene.ts";
+import { amendableRemark, sceneOf } from "./scene.ts";
 import { isShellCommand, startShell } from "./shell.ts";
 import { runSlashCommand, slashCommandOf } from "./slash.ts";
 import { noSuchExecutor } from "./stop.ts";
@@ -37,40 +37,33 @@ export function hear(tx: Transition, given: CommandOf<"say">): Outcome {
   if (slash || shell) {
     tx.emit({ type: "accepted", remark: id, text, images, scene: sceneOf(state) });
     tx.emit({ type: "receipt", remark: id, takenFor: [{ kind: "command" }], holders: [] });
-    if (slash) runSlashCommand(tx, remarkWithId(state, id), slashCommandOf(text) ?? slash);
+    if (slash) runSlashCommand(tx, remarkWithId(state, id), slashCommandOf(text) ?? slash, say.pasted);
     else startShell(tx, remarkWithId(state, id));
     return done();
   }
 
-  const { verdict, context, earlier, words } = judge(state, moment, say);
+  const earlier = amendableRemark(state, moment.at);
+  const judgement = judge(state, moment, say, earlier);
+  const { verdict, words } = judgement;
   const refusal = reasonToRefuse(tx, verdict);
   if (refusal) return refused(refusal);
 
   const amends = verdict.cue === "amends" ? (earlier?.hearing?.amends ?? earlier?.id) : undefined;
-  const until = verdict.sure ? undefined : moment.at + DOUBT_MS;
   const language = languageOf(words.replaceAll(PASTED, ""));
   tx.emit({ type: "accepted", remark: id, text, images, scene: sceneOf(state), language });
-  tx.emit({
-    type: "triaged",
-    remark: id,
-    verdict,
-    until,
-    hearing: {
-      context,
-      ownWords: own === text ? undefined : own,
-      now: say.now,
-      amends,
-      recalls: verdict.cue === "never-mind" ? state.lastRemark : undefined,
-    },
+  pronounce(tx, id, judgement, {
+    ownWords: own === text ? undefined : own,
+    now: say.now,
+    amends,
+    recalls: verdict.cue === "never-mind" ? state.lastRemark : undefined,
   });
-  if (until !== undefined) tx.effects.push({ type: "consult", remark: id, text: words, context });
   return done();
 }
 
 /** What `hear` would take these words for. It changes nothing. */
 export function preview(state: RoomState, moment: Moment, draft: Draft): Preview | undefined {
   if (draft.text.trim() === "" || slashCommandOf(ownWords(draft)) || isShellCommand(ownWords(draft))) return undefined;
-  const { acts, cue, sure } = judge(state, moment, draft).verdict;
+  const { acts, cue, sure } = judge(state, moment, draft, amendableRemark(state, moment.at)).verdict;
   const form = cue === "amends" ? "amendment" : cue === "continue" || cue === "never-mind" ? cue : undefined;
   const executor =
     acts.find(({ target }) => target)?.target ?? (acts[0]?.kind === "delegate" ? MAIN : sceneOf(state).focus);

@@ -6,25 +6,23 @@ import type { Executor, Remark, RoomState } from "../../state/room-state.ts";
 import type { Moment } from "../io.ts";
 import { asks, kills, ruled, stops } from "./acts.ts";
 import { type Address, addressOf } from "./names.ts";
-import { amendableRemark, triageContext } from "./scene.ts";
+import { triageContext } from "./scene.ts";
 
 export const PASTED = "[pasted text]";
 
-interface Judgement {
+export interface Judgement {
   verdict: Verdict;
   context: TriageContext;
-  earlier?: Remark;
   /** What triage reads. */
   words: string;
 }
 
-/** The verdict or the lean for a remark that is no command. */
-export function judge(state: RoomState, moment: Moment, say: Draft & { as?: Act }): Judgement {
+/** The verdict or the lean for a remark that is no command. `earlier` is the one that it might amend. */
+export function judge(state: RoomState, moment: Moment, say: Draft & { as?: Act }, earlier?: Remark): Judgement {
   const text = ownWords(say);
   const address = addressOf(state, text);
   const words = address?.rest ?? text;
-  const context = triageContext(state, moment.at, address?.name);
-  const earlier = amendableRemark(state, moment.at);
+  const context = triageContext(state, earlier, address?.name);
   const verdict: Verdict = say.as
     ? { acts: [{ target: address?.name ?? state.seat, ...say.as }], sure: true, by: "user" }
     : interpret(
@@ -34,7 +32,7 @@ export function judge(state: RoomState, moment: Moment, say: Draft & { as?: Act 
         address,
         earlier,
       );
-  return { verdict, context, earlier, words };
+  return { verdict, context, words };
 }
 
 /** The words with a mark in place of each paste. */

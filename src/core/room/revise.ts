@@ -6,6 +6,7 @@ import type { Executor, Remark } from "../../state/room-state.ts";
 import { done, type Outcome, refused, type Transition } from "../transition.ts";
 import { asks, stops } from "./acts.ts";
 import { openLatch, resume } from "./controls.ts";
+import { edit } from "./edit.ts";
 import { faultInText } from "./hear.ts";
 import { addressOf } from "./names.ts";
 import { noSuchExecutor } from "./stop.ts";
@@ -34,7 +35,7 @@ export function revise(tx: Transition, command: Revision): Outcome {
       return wasRead ? refused(words.partlyWithdrawn(remark.readBy)) : done(words.withdrawn(headline(remark.text, 80)));
     case "edit": {
       const fault = wasRead ? words.alreadyRead : faultInText(tx, command.text);
-      if (!fault) tx.emit({ type: "edited", remark: remark.id, text: command.text });
+      if (!fault) edit(tx, remark, command);
       return fault ? refused(fault) : done(words.noted);
     }
     case "reorder":

@@ -31,7 +31,7 @@ export function amendableRemark(state: RoomState, now: number): Remark | undefin
 }
 
 /** What triage is told. A remark that is addressed to one executor is read against that one alone. */
-export function triageContext(state: RoomState, now: number, only?: ExecutorName): TriageContext {
+export function triageContext(state: RoomState, earlier?: Remark, only?: ExecutorName): TriageContext {
   const describe = (executor: Executor): ExecutorContext => {
     const call = runningCall(state, executor);
     const background = jobsOf(state, executor).map((job) => headline(titleOf(job), CONTEXT_CHARACTERS));
@@ -45,10 +45,9 @@ export function triageContext(state: RoomState, now: number, only?: ExecutorName
   const executors = [...state.executors.values()]
     .filter(({ name }) => only === undefined || name === only)
     .map(describe);
-  const lastRemark = amendableRemark(state, now)?.text;
   return {
     executors: executors.length > 0 ? executors : [{ name: only ?? MAIN, task: null, running: null }],
     lastReply: state.lastReply?.slice(-CONTEXT_CHARACTERS).toWellFormed(),
-    lastRemark: lastRemark?.slice(0, CONTEXT_CHARACTERS * 5).toWellFormed(),
+    lastRemark: earlier?.text.slice(0, CONTEXT_CHARACTERS * 5).toWellFormed(),
   };
 }

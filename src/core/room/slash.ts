@@ -1,7 +1,8 @@
-import type { Command, Decision } from "../../protocol/commands.ts";
+import type { Command } from "../../protocol/commands.ts";
 import { APPROVE_LEVELS, DELIVERIES, EFFORTS, MODES, ROLES } from "../../protocol/settings.ts";
-import { SLASH_COMMANDS, type SlashName, TERMINAL_COMMANDS } from "../../protocol/slash.ts";
+import { readsAsProse, SLASH_COMMANDS, type SlashName, TERMINAL_COMMANDS } from "../../protocol/slash.ts";
 import { headline } from "../../protocol/text.ts";
+import type { Decision } from "../../protocol/tool.ts";
 import { ACT_KINDS, type Act, STOP_SCOPES } from "../../protocol/verdict.ts";
 import { awaitedApprovals, titleOf } from "../../state/queries.ts";
 import type { Remark } from "../../state/room-state.ts";
@@ -10,6 +11,7 @@ import { diff, undo } from "./changes.ts";
 import { perform, withExecutor } from "./commands.ts";
 import { describeModels } from "./models.ts";
 import { findExecutor } from "./names.ts";
+import { noSuchExecutor } from "./stop.ts";
 
 interface Slash {
   name: SlashName | (typeof TERMINAL_COMMANDS)[number];
@@ -23,8 +25,7 @@ export function slashCommandOf(text: string): Slash | undefined {
   if (!whole) return undefined;
   const rest = text.slice(whole.length).trim();
   if (isOfTheRoom(name)) return { name, rest };
-  // These are also the names of routes, as in "/login returns a 500".
-  const terminal = /[\s\p{Script=Han}]/u.test(rest) ? undefined : oneOf(TERMINAL_COMMANDS, name);
+  const terminal = readsAsProse(rest) ? undefined : oneOf(TERMINAL_COMMANDS, name);
   return terminal && { name: terminal, rest };
 }
 
@@ -32,11 +33,12 @@ function isOfTheRoom(name: string): name is SlashName {
   return Object.hasOwn(SLASH_COMMANDS, name);
 }
 
-export function runSlashCommand(tx: Transition, remark: Remark, { name, rest }: Slash): void {
+export function runSlashCommand(tx: Transition, remark: Remark, { name, rest }: Slash, pasted?: string[]): void {
   const parsed = isOfTheRoom(name)
     ? (parse(tx, remark, name, rest) ?? refused(tx.words.usage(`/${name} ${SLASH_COMMANDS[name].args}`)))
     : refused(tx.words.terminalOnly(name));
-  const { text } = "type" in parsed ? perform(tx, parsed, remark) : parsed;
+  const { text } =
+    "type" in parsed ? perform(tx, parsed.type === "edit" ? { ...parsed, pasted } : parsed, remark) : parsed;
   if (text) tx.reply(remark.id, text);
 }
 
@@ -50,6 +52,13 @@ function actNamed(word?: string): Act | undefined {
   return kind ? { kind } : scope && { kind: "stop", scope };
 }
 
+/** A word too many is refused and not dropped: "/stop bob turn" must not end bob's jobs. */
+function mostWords(name: SlashName, first?: string): number {
+  if (name === "edit" || name === "hire") return Number.POSITIVE_INFINITY;
+  if (name === "stop" || name === "model") return oneOf(name === "stop" ? STOP_SCOPES : ROLES, first) ? 2 : 1;
+  return SLASH_COMMANDS[name].args.split(" ").filter(Boolean).length;
+}
+
 /** The command that the words stand for, or the answer itself. Undefined if they do not fit the command's form. */
 function parse(
   tx: Transition,
@@ -58,7 +67,9 @@ function parse(
   rest: string,
 ): Exclude<Command, { type: "say" }> | Outcome | undefined {
   const { state, words } = tx;
-  const [first, second] = rest === "" ? [] : rest.split(/\s+/, 2);
+  const given = rest === "" ? [] : rest.split(/\s+/, 3);
+  const [first, second] = given;
+  if (given.length > mostWords(name, first)) return undefined;
   const executor = (word?: string): string | undefined => word && (findExecutor(state, word) ?? word);
   const id = first ?? state.lastRemark;
 
@@ -134,6 +145,7 @@ function parse(
       return done(lines.join("\n") || words.emptyQueue);
     }
     case "status":
+      if (first && !findExecutor(state, first)) return noSuchExecutor(tx, first);
       tx.emit({ type: "answering", remark: remark.id });
       tx.effects.push({
         type: "answer",

@@ -1,6 +1,7 @@
 import type { AgentContext, PermissionOption, RequestPermissionRequest } from "@agentclientprotocol/sdk";
-import type { Command, Decision } from "../../protocol/commands.ts";
+import type { Command } from "../../protocol/commands.ts";
 import type { Language } from "../../protocol/settings.ts";
+import type { Decision } from "../../protocol/tool.ts";
 import type { Room } from "../../state/room.ts";
 import type { CallItem } from "../../views/transcript.ts";
 import { spelledOut } from "../printable.ts";

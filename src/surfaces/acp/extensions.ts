@@ -1,6 +1,7 @@
 import { type ContentBlock, RequestError } from "@agentclientprotocol/sdk";
 import * as z from "zod/mini";
-import type { Command, CommandOf } from "../../protocol/commands.ts";
+import { act, type Command, type CommandOf, flag } from "../../protocol/commands.ts";
+import { fields } from "../../protocol/fields.ts";
 import { parseCommand } from "../parse-command.ts";
 import { remarkOf } from "./prompt.ts";
 
@@ -25,8 +26,14 @@ const steering = z.object({
   _meta: z.nullish(z.looseObject({ steering: z.optional(z.object({ idleBehavior: z.optional(text) })) })),
 });
 
+const manner = z.object({ posy: z.nullish(fields({ as: z.optional(act), now: flag })) });
+
 export function parseSteering(params: unknown): z.infer<typeof steering> {
-  const parsed = steering.safeParse(params);
+  return fitting(steering, params);
+}
+
+function fitting<Value>(schema: z.ZodMiniType<Value>, value: unknown): Value {
+  const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   throw RequestError.invalidParams(undefined, z.prettifyError(parsed.error));
 }
@@ -46,9 +53,8 @@ export function checked(command: object): Command {
 
 /** A client that has read the remark already names its act in `_meta.posy.as`, and triage is bypassed. */
 export function wordsOf({ prompt, _meta }: { prompt: ContentBlock[]; _meta?: Meta }): Omit<CommandOf<"say">, "type"> {
-  const { as, now } = ownMeta(_meta);
-  const manner = checked({ type: "say", text: "", as, now }) as CommandOf<"say">;
+  const { as, now } = fitting(manner, _meta ?? {}).posy ?? {};
   const remark = remarkOf(prompt);
   // Nor is any of it then taken for a command or an address.
-  return { ...remark, now: manner.now, ...(manner.as && { as: manner.as, pasted: remark.text ? [remark.text] : [] }) };
+  return { ...remark, now, ...(as && { as, pasted: remark.text ? [remark.text] : [] }) };
 }

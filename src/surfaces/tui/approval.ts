@@ -1,5 +1,5 @@
-import type { Decision } from "../../protocol/commands.ts";
 import type { StepId } from "../../protocol/ids.ts";
+import type { Decision } from "../../protocol/tool.ts";
 import { awaitedApprovals, titleOf } from "../../state/queries.ts";
 import type { Room } from "../../state/room.ts";
 import type { Call } from "../../state/room-state.ts";

@@ -1,7 +1,7 @@
 import type { Draft } from "../../protocol/commands.ts";
 import { MAIN } from "../../protocol/ids.ts";
 import { EFFORTS } from "../../protocol/settings.ts";
-import { SLASH_COMMANDS } from "../../protocol/slash.ts";
+import { readsAsProse, SLASH_COMMANDS } from "../../protocol/slash.ts";
 import { lastWords } from "../../state/queries.ts";
 import type { Room } from "../../state/room.ts";
 import { printable } from "../printable.ts";
@@ -54,7 +54,13 @@ export function withOwnCommands(given: LocalCommand[], screen: Screen, room: Roo
 export function commandIn({ text, pasted }: Draft, commands: LocalCommand[]): LocalCommand | undefined {
   const [whole, word] = /^\/(\S+)\s*/.exec(text) ?? [];
   if (word === undefined || pasted?.some((paste) => text.startsWith(paste))) return undefined;
-  return commands.find(
-    ({ name, aliases = [], bareOnly }) => [name, ...aliases].includes(word) && (!bareOnly || whole === text),
-  );
+  const command = commands.find(({ name, aliases = [] }) => [name, ...aliases].includes(word));
+  return command && takes(command, text.slice(whole?.length)) ? command : undefined;
+}
+
+function takes({ run, args, bareOnly }: LocalCommand, rest: string): boolean {
+  if (bareOnly) return rest === "";
+  if (!run || args === "[FILE]") return true;
+  // A room's name may be Chinese.
+  return args ? !/\s/.test(rest) : !readsAsProse(rest);
 }

@@ -76,8 +76,11 @@ export const foldRemarks: Handlers = {
       pullFromInboxes(ledger, id);
     }),
 
-  edited: (ledger, { remark, text }) =>
-    withRemark(ledger, remark, ({ story }) => Object.assign(story, { edited: text })),
+  edited: (ledger, { remark: id, text, scene }) =>
+    withRemark(ledger, id, ({ story }) => {
+      story.edited = text;
+      if (scene) pullFromInboxes(ledger, id);
+    }),
 
   retired(ledger, { executor }): void {
     const lane = ledger.lane(executor);

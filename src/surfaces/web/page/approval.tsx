@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Decision } from "../../../protocol/commands.ts";
+import type { Decision } from "../../../protocol/tool.ts";
 import { titleOf } from "../../../state/queries.ts";
 import type { Call } from "../../../state/room-state.ts";
 import { reasonOf } from "../../../views/words.ts";

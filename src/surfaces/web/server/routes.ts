@@ -78,10 +78,14 @@ export function createRoutes(site: Site): Hono {
       c.header("retry-after", "1");
       throw new HTTPException(429, { message: "Notices are coming faster than one a second. Send this one again." });
     }
-    const body = await bodyOf(c, z.looseObject({ room: roomName }), '{"room":"NAME","source":"ci","text":"…"}');
+    const { room, ...body } = await bodyOf(
+      c,
+      z.looseObject({ room: roomName }),
+      '{"room":"NAME","source":"ci","text":"…"}',
+    );
     const parsed = parseCommand(JSON.stringify({ source: "outside", ...body, type: "notify" }));
     if ("error" in parsed) throw new HTTPException(400, { message: parsed.error.message.replace("command", "notice") });
-    const [refusal] = (await addressee(house, body.room)).send(parsed.command);
+    const [refusal] = (await addressee(house, room)).send(parsed.command);
     if (refusal) throw new HTTPException(422, { message: refusal.message });
     return c.json({ queued: true }, 202);
   });
@@ -89,7 +93,7 @@ export function createRoutes(site: Site): Hono {
   app.use("/api/*", bearing(site.token));
   app.get("/api/rooms", (c) => c.json(house.list()));
   app.post("/api/rooms", limited, async (c) => {
-    const { name } = await bodyOf(c, z.object({ name: roomName }), '{"name":"NAME"} or {}');
+    const { name } = await bodyOf(c, z.strictObject({ name: roomName }), '{"name":"NAME"} or {}');
     return c.json({ name: (await house.create(name?.normalize())).name });
   });
   const named = (c: Context): Promise<HostedRoom> => house.find(c.req.param("name")?.normalize() ?? "");

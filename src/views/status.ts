@@ -48,7 +48,7 @@ export function statusLine(snapshot: Snapshot): string | undefined {
     ...usersOwn.map((command) => `!${describeStep(command)}`),
   ];
   if (parts.length > 0 || pending.length + answering.length === 0) return parts.join("; ") || undefined;
-  return `${words.reception}: ${pending.length > 0 ? words.judging : words.phase.thinking}`;
+  return `${words.reception}: ${words.phase.thinking}`;
 }
 
 function summarise({ name, phase, step }: Activity, words: ViewWords): string {

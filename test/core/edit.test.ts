@@ -47,7 +47,7 @@ describe("an edit of an unread remark", () => {
     const room = working(["make"]);
     const id = room.say("add docs", supplement);
     edit(room, id, "enough, maybe", unsure("stop"));
-    expect([room.tool("make")?.frozen, room.receipt(id)]).toEqual([true, expect.stringContaining("working out")]);
+    expect([room.tool("make")?.frozen, room.receipt(id)]).toEqual([true, expect.stringContaining("probably stop")]);
     room.feed({ type: "verdict", remark: id, verdict: supplement });
     expect(room.tool("make")).toMatchObject({ frozen: false, aborted: false });
   });

@@ -52,7 +52,7 @@ describe("a remark's figures", () => {
     room.feed({ type: "verdict", remark: id, verdict: sure("redirect") });
     room.wait(20);
     room.finish("npm install");
-    expect(figuresOf(room, id)).toMatchObject({ firstResponseMs: 800, effectMs: 820, discardedMs: 1000 });
+    expect(figuresOf(room, id)).toMatchObject({ firstResponseMs: 0, effectMs: 820, discardedMs: 1000 });
     const { spans } = timelineOf(room.journal);
     expect(spans.filter(({ kind }) => kind === "triage").map(({ start, end = 0 }) => end - start)).toEqual([800]);
   });

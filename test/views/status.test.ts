@@ -19,7 +19,7 @@ test("with no executor at work, it tells of reception's", () => {
   const room = new Stage();
   room.prompt = false;
   const remark = room.say("why that?", unsure("question"));
-  expect(lineOf(room)).toBe("reception: working out what you mean");
+  expect(lineOf(room)).toBe("reception: thinking");
   room.feed({ type: "verdict", remark, verdict: sure("question") });
   expect(lineOf(room)).toBe("reception: thinking");
   room.feed({ type: "answered", remark });

@@ -46,6 +46,7 @@ export const foldRemarks: Handlers = {
   triaged: (ledger, { remark: id, verdict, until, hearing }) =>
     withRemark(ledger, id, (remark) => {
       remark.story.verdict = verdict;
+      remark.story.figures.firstResponseMs ??= ledger.now - remark.story.at;
       remark.story.context ??= hearing?.context;
       if (until === undefined) endTriage(ledger, remark);
       else remark.span ??= ledger.begin("triage", RECEPTION_LANE, { remark: id });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { buildDeclarations, LIBRARY_ENTRIES } from "./library.ts";
-import { quickStart } from "./quick-start.ts";
+import { shortcuts } from "./shortcuts.ts";
 
 await rm("dist", { recursive: true, force: true });
 const declaring = buildDeclarations();
@@ -18,7 +18,7 @@ await build({
   platform: "node",
   target: "node20.20",
   external: ["@vscode/ripgrep"],
-  plugins: [quickStart],
+  plugins: [shortcuts],
   // Some bundled dependencies are CommonJS and require Node's own modules.
   banner: { js: 'import{createRequire as posyRequire}from"node:module";const require=posyRequire(import.meta.url);' },
   logLevel: "warning",

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import type { ModelRequest } from "../protocol/model.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { wireFor } from "./wires.ts";
@@ -12,7 +12,18 @@ const REQUEST: ModelRequest = {
 };
 const LIMIT_MS = 2000;
 
+const LULL_MS = 20;
+
 const rehearsedApis = new Set<string>();
+
+/** Resolves once the process has had little to do for a moment, as when a room has finished opening. */
+export async function lull(): Promise<void> {
+  for (let busy = 1; busy > 0.25; ) {
+    const before = performance.eventLoopUtilization();
+    await sleep(LULL_MS, undefined, { ref: false });
+    busy = performance.eventLoopUtilization(before).utilization;
+  }
+}
 
 /**
  * Runs a request's whole path once, so that its code is loaded and compiled before the user is waiting on it.

@@ -1,7 +1,7 @@
 import { messageOf } from "../protocol/errors.ts";
 import type { Model, ModelCallOptions, ModelFailure, ModelOutcome, ModelRequest } from "../protocol/model.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { rehearse } from "./rehearsal.ts";
+import { lull, rehearse } from "./rehearsal.ts";
 
 export interface ModelOptions {
   /** How long a model may send nothing, before its answer or in the middle of it. */
@@ -26,7 +26,7 @@ export class RemoteModel implements Model {
     this.contextWindow = endpoint.contextWindow;
     this.#endpoint = endpoint;
     this.#stallMs = stallMs;
-    setTimeout(() => this.#warmUp(), 0).unref();
+    void lull().then(() => this.#warmUp());
   }
 
   complete(request: ModelRequest, { signal, onText }: ModelCallOptions): Promise<ModelOutcome> {

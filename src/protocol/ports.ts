@@ -9,6 +9,8 @@ export type Ask = (request: ModelRequest) => Promise<ModelOutcome>;
 export interface Triage {
   /** The offline tiers. Quick, free of I/O, and never throws. */
   read(text: string, context: TriageContext): Verdict;
+  /** The context has changed. It may be read ahead, which halves the time of the next `read`. */
+  anticipate?(contextNow: () => TriageContext): void;
   /** Asks a language model about a remark that `read` was unsure of. Undefined when it gives no usable verdict. */
   consult(text: string, context: TriageContext, ask: Ask): Promise<Verdict | undefined>;
   /** The same, for a decision model. */

@@ -1,6 +1,7 @@
 import { nextDeadline, reduce } from "../core/index.ts";
 import type { Effect, Input, Moment } from "../core/io.ts";
 import { preview } from "../core/room/hear.ts";
+import { triageContext } from "../core/room/scene.ts";
 import type { Command, Draft } from "../protocol/commands.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { JournalEvent, LiveEvent, Opening, RoomEvent } from "../protocol/events.ts";
@@ -164,6 +165,7 @@ export class Runtime implements Room {
     this.#unstored = { events: [], effects: [] };
     for (const event of events) this.#audience.publish(event);
     for (const effect of effects) this.#performer.perform(effect);
+    if (events.length > 0) this.#ports.triage.anticipate?.(() => triageContext(this.#state, Date.now()));
   }
 
   #setAlarm(): void {

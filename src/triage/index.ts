@@ -13,6 +13,9 @@ export interface LoadableTriage extends Triage {
 
 /** One copy of the weights serves every room in the process. */
 let loading: Promise<EmbeddedModel> | undefined;
+/** It keeps one context, so one is read ahead: the latest of any room's, once it has stood this long. */
+const SETTLED_MS = 150;
+let anticipation: NodeJS.Timeout | undefined;
 
 function withCue(verdict: Verdict, words: string, context: TriageContext): Verdict {
   const cue = verdict.cue ?? workCue(words, context, verdict.acts);
@@ -41,6 +44,11 @@ export function createTriage({ corrections = [] }: { corrections?: TriageCase[] 
       const ruled = readByRules(words, context);
       if (ruled.sure || !embedded) return withCue(ruled, words, context);
       return withCue({ ...embedded.read(readable, context), cue: ruled.cue }, words, context);
+    },
+
+    anticipate(contextNow): void {
+      clearTimeout(anticipation);
+      anticipation = setTimeout(() => embedded?.anticipate(contextNow()), SETTLED_MS).unref();
     },
 
     consult: async (text, context, ask) =>

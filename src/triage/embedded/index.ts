@@ -48,6 +48,11 @@ export class EmbeddedModel {
     return model;
   }
 
+  /** Does the part of a reading that needs no remark. */
+  anticipate(context: TriageContext): void {
+    this.#network.readContext(encode(this.#tokenizer, "", context).context);
+  }
+
   /** Runs the network on a readable part of a remark. The result gives its decision at any temperature. */
   weigh(text: string, context: TriageContext): (temperature: number) => Decision {
     const input = encode(this.#tokenizer, text, context);

@@ -18,11 +18,19 @@ type Buffers = Record<
   number
 >;
 
+/** What the context's tokens come to: in each layer, and after the last that they pass through. */
+interface ReadContext {
+  id: string;
+  layers: { keys: Float32Array; values: Float32Array }[];
+  states: Float32Array;
+}
+
 /** The transformer that training/network.py defines. The remark's tokens come first, and the context's follow. */
 export class Network {
   readonly #weights: Weights;
   readonly #width: number;
   readonly #at: Buffers;
+  #context: ReadContext | undefined;
 
   constructor(weights: Weights) {
     this.#weights = weights;
@@ -41,20 +49,39 @@ export class Network {
     };
   }
 
-  run({ remark, context, candidates, ngrams }: Omit<Input, "clipped">): Logits {
+  /** The context sees only itself, so it can be read before the remark is known. The last one read is kept. */
+  readContext(tokens: Token[]): ReadContext {
+    const id = JSON.stringify(tokens);
+    if (this.#context?.id === id) return this.#context;
     const { depth, contextDepth, contextPosition } = this.#weights.shape;
-    const tokens = remark.length + context.length;
-    for (const [index, token] of remark.entries()) this.#embed(token, index, index);
-    for (const [index, token] of context.entries()) {
-      this.#embed(token, remark.length + index, index && contextPosition + index);
-    }
-    this.#addAndNorm("norm", tokens);
+    const count = tokens.length;
+    for (const [index, token] of tokens.entries()) this.#embed(token, index, index && contextPosition + index);
+    this.#addAndNorm("norm", count);
 
-    for (let layer = 0; layer < depth; layer++) {
+    const copy = (at: number): Float32Array => this.#rows(at, 0, count).slice();
+    const layers = Array.from({ length: depth }, (_, layer) => {
+      this.#project(`layers.${layer}`, count);
+      if (layer < contextDepth) this.#advance(`layers.${layer}`, count, count);
+      return { keys: copy(this.#at.key), values: copy(this.#at.value) };
+    });
+    this.#context = { id, layers, states: copy(this.#at.states) };
+    return this.#context;
+  }
+
+  run({ remark, context, candidates, ngrams }: Omit<Input, "clipped">): Logits {
+    const { layers, states } = this.readContext(context);
+    const afterRemark = (at: number): Float32Array => this.#rows(at, remark.length, context.length);
+    for (const [index, token] of remark.entries()) this.#embed(token, index, index);
+    this.#addAndNorm("norm", remark.length);
+
+    for (const [layer, { keys, values }] of layers.entries()) {
+      this.#project(`layers.${layer}`, remark.length);
+      afterRemark(this.#at.key).set(keys);
+      afterRemark(this.#at.value).set(values);
       // The heads read only the remark's first token, so the last layer computes no other.
-      const advancing = layer === depth - 1 ? 1 : layer < contextDepth ? tokens : remark.length;
-      this.#layer(`layers.${layer}`, advancing, remark.length, tokens);
+      this.#advance(`layers.${layer}`, layer === layers.length - 1 ? 1 : remark.length, remark.length + context.length);
     }
+    afterRemark(this.#at.states).set(states);
 
     this.#quantise(this.#at.states, 1, this.#width);
     const [first = [], second = []] = this.#head("acts");
@@ -81,8 +108,8 @@ export class Network {
     });
   }
 
-  #row(at: number, row: number): Float32Array {
-    return new Float32Array(this.#weights.memory, at + row * this.#width * FLOAT, this.#width);
+  #rows(at: number, first: number, count = 1): Float32Array {
+    return new Float32Array(this.#weights.memory, at + first * this.#width * FLOAT, count * this.#width);
   }
 
   /** Leaves the word and its marks in `states`, and its position in `update`. */
@@ -90,28 +117,30 @@ export class Network {
     const { memory, tensor } = this.#weights;
     const word = new Int8Array(memory, tensor("words").at + id * this.#width, this.#width);
     const [scale = 0] = new Float32Array(memory, tensor("words.scale").at + id * FLOAT, 1);
-    const state = this.#row(this.#at.states, row);
+    const state = this.#rows(this.#at.states, row);
     for (let index = 0; index < state.length; index++) state[index] = (word[index] ?? 0) * scale;
     for (let bit = 0; marks >> bit > 0; bit++) {
-      if ((marks >> bit) & 1) addTo(state, this.#row(tensor("marks").at, bit));
+      if ((marks >> bit) & 1) addTo(state, this.#rows(tensor("marks").at, bit));
     }
-    this.#row(this.#at.update, row).set(this.#row(tensor("positions").at, position));
+    this.#rows(this.#at.update, row).set(this.#rows(tensor("positions").at, position));
   }
 
-  /** Takes the first `advancing` tokens through one layer. */
-  #layer(name: string, advancing: number, remarkLength: number, tokens: number): void {
+  /** The first half of a layer: the keys and values of the first `rows` tokens. */
+  #project(name: string, rows: number): void {
+    this.#quantise(this.#at.states, rows, this.#width);
+    this.#linear(`${name}.key`, rows, this.#at.key);
+    this.#linear(`${name}.value`, rows, this.#at.value);
+  }
+
+  /** The second half: takes the first `advancing` tokens through it, each attending to the first `seen`. */
+  #advance(name: string, advancing: number, seen: number): void {
     const { kernels, shape } = this.#weights;
     const { states, query, key, value, update, wide, scores } = this.#at;
     const width = this.#width;
-    this.#quantise(states, tokens, width);
     this.#linear(`${name}.query`, advancing, query);
-    this.#linear(`${name}.key`, tokens, key);
-    this.#linear(`${name}.value`, tokens, value);
     for (let row = 0; row < advancing; row++) {
-      // The remark sees everything, and the context sees only itself.
-      const first = row < remarkLength ? 0 : remarkLength;
-      const [own, seen] = [row * width * FLOAT, first * width * FLOAT];
-      kernels.attend(query + own, key + seen, value + seen, tokens - first, width, shape.heads, scores, wide + own);
+      const own = row * width * FLOAT;
+      kernels.attend(query + own, key, value, seen, width, shape.heads, scores, wide + own);
     }
     this.#quantise(wide, advancing, width);
     this.#linear(`${name}.mix`, advancing, update);
@@ -154,7 +183,7 @@ export class Network {
 
   #meanOf({ start, end }: Candidate, offset: number): number[] {
     const total = new Float32Array(this.#width);
-    for (let row = start; row < end; row++) addTo(total, this.#row(this.#at.states, offset + row));
+    for (let row = start; row < end; row++) addTo(total, this.#rows(this.#at.states, offset + row));
     return Array.from(total, (value) => value / (end - start));
   }
 }

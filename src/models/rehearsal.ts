@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
+import { performance } from "node:perf_hooks";
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import type { ModelRequest } from "../protocol/model.ts";
 import type { Endpoint } from "./endpoint.ts";

@@ -91,7 +91,8 @@ export function evolveTranscript(transcript: Transcript, event: RoomEvent): Item
 }
 
 function add<Kind extends Item>(transcript: Transcript, fields: Omit<Kind, keyof Placed>): Kind {
-  const item = { ...fields, index: transcript.items.length, version: 0, at: transcript.at } as Kind;
+  // With the spread first, Node 20 would give each item a shape of its own, and a long room would open far slower.
+  const item = { index: transcript.items.length, version: 0, at: transcript.at, ...fields } as Kind;
   transcript.items.push(item);
   return item;
 }

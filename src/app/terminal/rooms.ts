@@ -24,7 +24,8 @@ const NO_MODEL_FLAGS: Flags = {
 };
 
 export async function isSetUp(configuration: Configuration): Promise<boolean> {
-  return !needsModel(configuration) || (await modelsOf(configuration)) !== undefined;
+  // In this order, since the second question reads the room's whole journal.
+  return (await modelsOf(configuration)) !== undefined || !needsModel(configuration);
 }
 
 /** One room after another on the screen, until the user leaves. */

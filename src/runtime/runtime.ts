@@ -165,7 +165,7 @@ export class Runtime implements Room {
     this.#unstored = { events: [], effects: [] };
     for (const event of events) this.#audience.publish(event);
     for (const effect of effects) this.#performer.perform(effect);
-    if (events.length > 0) this.#ports.triage.anticipate?.(() => triageContext(this.#state, Date.now()));
+    if (events.length > 0) this.#ports.triage.anticipate?.(() => triageContext(this.#state));
   }
 
   #setAlarm(): void {

@@ -24,7 +24,7 @@ function readProc(path: string): string {
 }
 
 /** The fields of /proc/PID/stat that follow the name. Only an empty one if the process is gone. */
-function statOf(pid: number | string): string[] {
+function statOf(pid: number): string[] {
   const line = readProc(`${pid}/stat`);
   return line.slice(line.lastIndexOf(")") + 2).split(" ", 20);
 }
@@ -36,29 +36,27 @@ function forksSinceBoot(): number {
   return Number(/^processes (\d+)/m.exec(readProc("stat"))?.[1]);
 }
 
-/** Pids are given out in rising order, so until they wrap around, no lower one than `root` can descend from it. */
-function lowestPidSince(root: number, forksThen: number): number {
-  const latest = Number(readProc("loadavg").split(" ")[4]);
-  return latest >= root && forksSinceBoot() - forksThen < FEW_FORKS ? root : 0;
+/** The pids that may descend from `root`. They are given out in rising order, until they wrap around. */
+function pidsSince(root: number, forksThen: number): number[] {
+  const pids = readdirSync("/proc").map(Number).filter(Boolean);
+  const latest = Number(readProc("sys/kernel/ns_last_pid"));
+  const isInOrder = latest >= root && forksSinceBoot() - forksThen < FEW_FORKS;
+  return isInOrder ? pids.filter((pid) => pid >= root && pid <= latest) : pids;
 }
 
 /** Linux. Leaves out what is older than `root`, which cannot descend from it. */
 function procTable(root: number): ProcessTable {
   const since = Number(statOf(root)[19] ?? 0);
   const forksThen = forksSinceBoot();
-  return () => {
-    const names = readdirSync("/proc");
-    const lowest = lowestPidSince(root, forksThen);
-    const newer = names.filter((name) => Number(name) >= lowest);
-    return newer.flatMap((name) => {
-      const { 0: state, 1: parent, 2: group, 17: threads, 19: birth } = statOf(name);
+  return () =>
+    pidsSince(root, forksThen).flatMap((pid) => {
+      const { 0: state, 1: parent, 2: group, 17: threads, 19: birth } = statOf(pid);
       if (birth === undefined || Number(birth) < since) return [];
       // A zombie is dead, unless only its first thread has left.
       if ((state === "Z" || state === "X") && Number(threads) <= 1) return [];
-      const carries = (mark: string): boolean => readProc(`${name}/environ`).includes(mark);
-      return [{ pid: Number(name), parent: Number(parent), group: Number(group), birth, carries }];
+      const carries = (mark: string): boolean => readProc(`${pid}/environ`).includes(mark);
+      return [{ pid, parent: Number(parent), group: Number(group), birth, carries }];
     });
-  };
 }
 
 /** The option that makes `ps` print each environment after the command. */

@@ -72,8 +72,9 @@ export function runChange(change: Change, workspace: string, { sightings, versio
     const { old, text, report, diff } = await plan(change, place, sightings);
     if (text === old?.text)
       return { text: `${place.shown} already reads so, and keeps its own line ends. Nothing was changed.` };
-    const edit = await versions?.record(place.real, old && asStored(old.text, old), asStored(text, old));
-    await save(place, text, old);
+    const bytes = Buffer.from(asStored(text, old));
+    const edit = await versions?.record(place.real, old?.bytes, bytes);
+    await save(place, bytes, old);
     if (!sightings.hasChanged(place.real, old?.stats)) sightings.note(place.real, await statOf(place));
     return { text: report, diff, edit };
   });

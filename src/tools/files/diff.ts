@@ -27,13 +27,13 @@ export function diffOf(name: string, before: string | undefined, after: string):
 /** Drops what both texts share at each end, but for the context, so that a small edit of a large file is cheap. */
 function changedPart(before: string, after: string): { from: string; to: string; linesAbove: number } {
   const shorter = Math.min(before.length, after.length);
+  const agree = (at: number, shift: number): boolean =>
+    before.slice(at, at + BLOCK) === after.slice(at + shift, at + shift + BLOCK);
   let start = 0;
-  while (start + BLOCK <= shorter && after.startsWith(before.slice(start, start + BLOCK), start)) start += BLOCK;
+  while (start + BLOCK <= shorter && agree(start, 0)) start += BLOCK;
   let end = before.length;
   const growth = after.length - before.length;
-  while (Math.min(end, end + growth) - BLOCK >= start && after.endsWith(before.slice(end - BLOCK, end), end + growth)) {
-    end -= BLOCK;
-  }
+  while (Math.min(end, end + growth) - BLOCK >= start && agree(end - BLOCK, growth)) end -= BLOCK;
   for (let line = 0; line <= CONTEXT_LINES; line++) {
     start = start < 2 ? 0 : before.lastIndexOf("\n", start - 2) + 1;
     end = before.indexOf("\n", end) + 1 || before.length;

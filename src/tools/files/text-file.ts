@@ -14,6 +14,7 @@ export interface TextFile {
   /** Without its byte-order mark. */
   text: string;
   bom: boolean;
+  bytes: Buffer;
   stats: Stats;
 }
 
@@ -35,7 +36,7 @@ export async function loadForChange(place: Place): Promise<TextFile | undefined>
   if (!isUtf8(bytes) || bytes.includes(0)) throw refusal("it is not UTF-8 text, and writing it back would damage it");
   const text = bytes.toString();
   const bom = text.startsWith(BOM);
-  return { text: bom ? text.slice(1) : text, bom, stats };
+  return { text: bom ? text.slice(1) : text, bom, bytes, stats };
 }
 
 /** The text as the file would hold it: with the byte-order mark that it had. */
@@ -44,13 +45,13 @@ export function asStored(text: string, old: TextFile | undefined): string {
 }
 
 /** Leaves the file wholly old or wholly new, whenever the process or the machine stops. */
-export async function save(place: Place, text: string, old: TextFile | undefined): Promise<void> {
+export async function save(place: Place, stored: string | Buffer, old: TextFile | undefined): Promise<void> {
   const draft = join(dirname(place.real), `.posy-${randomBytes(6).toString("hex")}.tmp`);
   try {
     await mkdir(dirname(draft), { recursive: true });
     const handle = await open(draft, "wx", old ? 0o600 : 0o666);
     try {
-      await handle.writeFile(asStored(text, old));
+      await handle.writeFile(stored);
       if (old) await copyOwnerAndMode(handle, old.stats);
       await handle.datasync();
     } finally {

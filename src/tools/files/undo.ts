@@ -61,7 +61,7 @@ async function undoFile(versions: Versions, place: Place, edits: FileEdit[]): Pr
   }
 
   if (text === undefined) await rm(place.real, { force: true });
-  else if (text !== found) await save(place, text, file && { ...file, bom: false });
+  else if (text !== found) await save(place, text, file);
   return { result: text === undefined ? "removed" : text === original ? "restored" : "merged" };
 }
 

@@ -3,6 +3,9 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { FileEdit } from "../../protocol/tool.ts";
 
+/** As a string, or in UTF-8. */
+type Text = string | Buffer;
+
 /** The texts that edited files have had, each stored under its hash, for `/undo`. */
 export class Versions {
   readonly #dir: string;
@@ -11,15 +14,14 @@ export class Versions {
     this.#dir = dir;
   }
 
-  async record(path: string, before: string | undefined, after: string): Promise<FileEdit> {
+  async record(path: string, before: Text | undefined, after: Text): Promise<FileEdit> {
     await mkdir(this.#dir, { recursive: true, mode: 0o700 });
     return { path, before: before === undefined ? undefined : await this.keep(before), after: await this.keep(after) };
   }
 
-  async keep(text: string): Promise<string> {
-    const bytes = Buffer.from(text);
-    const version = versionOf(bytes);
-    await writeFile(this.pathOf(version), bytes, { mode: 0o600 });
+  async keep(text: Text): Promise<string> {
+    const version = versionOf(text);
+    await writeFile(this.pathOf(version), text, { mode: 0o600 });
     return version;
   }
 
@@ -34,6 +36,6 @@ export class Versions {
   }
 }
 
-function versionOf(text: string | Buffer): string {
+function versionOf(text: Text): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 32);
 }

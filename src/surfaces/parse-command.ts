@@ -23,6 +23,11 @@ export function parseCommand(json: string): Parsed {
       },
     };
   }
+  return checkCommand(value);
+}
+
+/** The same, for one that has been parsed already. */
+export function checkCommand(value: unknown): Parsed {
   const result = commandSchema.safeParse(value);
   if (result.success) return { command: result.data };
 

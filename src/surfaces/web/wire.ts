@@ -44,7 +44,10 @@ export interface RoomList {
   canCreate: boolean;
 }
 
-/** A client numbers its commands from 1, and sends each again until it is told that the room has taken it. */
+/**
+ * A client numbers its commands from 1, and sends each again until it is told that the room has taken it. A command may
+ * be packed, as `packed-command.ts` says.
+ */
 export type ClientMessage =
   { type: "command"; number: number; command: unknown } | { type: "preview"; number: number; draft: Draft };
 

@@ -1,4 +1,5 @@
 import type { Command } from "../../../protocol/commands.ts";
+import { packCommand } from "../packed-command.ts";
 import { BEAT_MS, type ClientMessage, COMMANDS_IN_FLIGHT, type ServerMessage, STOPPING, SUBPROTOCOL } from "../wire.ts";
 import { type Api, GONE, ServerError } from "./api.ts";
 
@@ -107,7 +108,7 @@ export class Line {
     const from = Math.max(this.#sent, this.#taken);
     for (const [index, command] of this.unconfirmed.slice(from - this.#taken, COMMANDS_IN_FLIGHT).entries()) {
       const number = from + index + 1;
-      if (this.send({ type: "command", number, command })) this.#sent = number;
+      if (this.send({ type: "command", number, command: packCommand(command) })) this.#sent = number;
     }
   }
 

@@ -6,6 +6,7 @@ import { awaitedApprovals } from "../../../state/queries.ts";
 import type { Preview, Room, Snapshot } from "../../../state/room.ts";
 import type { RoomState } from "../../../state/room-state.ts";
 import { isUsersTurn } from "../../../views/rest.ts";
+import { packCommand } from "../packed-command.ts";
 import { unpackState } from "../packed-state.ts";
 import { evolveStreams, missedEvents, packStreams, type Streams } from "../streams.ts";
 import { type Arrival, PREVIEW_CHARACTERS, type ServerMessage } from "../wire.ts";
@@ -203,7 +204,7 @@ export class RemoteRoom implements Room {
 
 /** The server would hang up on it, and again at each redial. */
 function isTooLarge(command: Command): boolean {
-  const json = JSON.stringify(command);
+  const json = JSON.stringify(packCommand(command));
   const limit = LIMITS.lineBytes - 100;
   return json.length * 3 > limit && new TextEncoder().encode(json).length > limit;
 }

@@ -1,7 +1,8 @@
 import type { WebSocket } from "ws";
 import * as z from "zod/mini";
 import type { Preview } from "../../../state/room.ts";
-import { parseCommand } from "../../parse-command.ts";
+import { checkCommand } from "../../parse-command.ts";
+import { unpackCommand } from "../packed-command.ts";
 import { COMMANDS_IN_FLIGHT, PREVIEW_CHARACTERS, type Refusal } from "../wire.ts";
 import { Feed } from "./feed.ts";
 import type { HostedRoom } from "./hosted-room.ts";
@@ -99,7 +100,7 @@ function readMessage(json: string): z.infer<typeof messageSchema> | undefined {
 }
 
 function take(client: Client, hosted: HostedRoom, value: unknown, trouble?: string): Refusal[] {
-  const parsed = parseCommand(JSON.stringify(value ?? null));
+  const parsed = checkCommand(unpackCommand(value));
   if ("error" in parsed) return [parsed.error];
   const { command } = parsed;
   if (trouble === undefined && (command.type === "stop" || client.mayCommand())) return hosted.send(command);

@@ -7,13 +7,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { max, median } from "simple-statistics";
 import { startModelServer } from "../test/support/model-server.ts";
 import { CLIENTS, type Client, type Place } from "./interfaces/clients.ts";
+import { PASTE, REDIRECTS } from "./support/remarks.ts";
 
 const ROUNDS = Number(process.argv[2] ?? 9);
 const SETTLE_MS = 250;
 const PATIENCE_MS = 30_000;
 /** Prints ten lines a second until it is ended, and starts no process to do so. */
 const COMMAND = "echo $$ >> started; exec 3<> <(:); while echo compiling module $((++n)); do read -t 0.1 -u 3; done";
-const PASTE = "".padEnd(1_000_000, "    at Object.handler (/srv/app/src/orders/checkout.ts:42:17)\n");
 
 async function until<Value>(what: string, probe: () => Value | undefined | false): Promise<Value> {
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(10)) {
@@ -43,11 +43,11 @@ async function measure(connect: (place: Place) => Promise<Client>, executors: nu
     await until("a command", () => readFileSync(join(workspace, "started"), "utf8").split("\n").length > commands);
     await sleep(SETTLE_MS);
   };
-  const times: Record<string, number[]> = { status: [], "1 MB paste": [], redirect: [], stop: [] };
+  const times: Record<string, number[]> = {};
   const time = async (name: string, act: () => Promise<unknown>): Promise<void> => {
     const began = performance.now();
     const ended = await act();
-    times[name]?.push((typeof ended === "number" ? ended : performance.now()) - began);
+    times[name] = [...(times[name] ?? []), (typeof ended === "number" ? ended : performance.now()) - began];
   };
 
   try {
@@ -61,16 +61,18 @@ async function measure(connect: (place: Place) => Promise<Client>, executors: nu
       await client.say("/withdraw", "reply");
       await sleep(SETTLE_MS);
 
-      const seen = model.requests.length;
-      await time("redirect", async () => {
-        void client.say("@main no, use pnpm instead", "receipt");
-        const request = await until("the redirect", () =>
-          model.requests.slice(seen).find(({ tools }) => tools.includes("bash")),
-        );
-        if (!request.entries.at(-1)?.text.includes("use pnpm")) throw new Error("The request lacks the correction.");
-        return request.at;
-      });
-      await untilStarted(1);
+      for (const [reader, text] of Object.entries(REDIRECTS)) {
+        const seen = model.requests.length;
+        await time(`redirect, by ${reader}`, async () => {
+          void client.say(`@main ${text}`, "receipt");
+          const request = await until("the redirect", () =>
+            model.requests.slice(seen).find(({ tools }) => tools.includes("bash")),
+          );
+          if (!request.entries.at(-1)?.text.includes(text)) throw new Error("The request lacks the correction.");
+          return request.at;
+        });
+        await untilStarted(1);
+      }
       await time("stop", () => client.say("stop", "reply"));
       if (round + 1 < ROUNDS) void client.say("continue", "receipt");
     }

@@ -11,9 +11,10 @@ import { fileURLToPath } from "node:url";
 import { probit, quantile } from "simple-statistics";
 import { type Reply, startModelServer } from "../test/support/model-server.ts";
 import { KEY, TerminalWindow } from "../test/support/terminal.ts";
+import { PASTE, REDIRECTS } from "./support/remarks.ts";
 
 const POSY = fileURLToPath(new URL("../dist/posy.js", import.meta.url));
-const [STARTS, KEYS, REMARKS, STEPS] = [9, 400, 16, 10_000];
+const [STARTS, KEYS, REMARKS, PASTES, STEPS] = [9, 400, 16, 9, 10_000];
 const FLOOD = "while :; do seq -f 'line %g of a log that never ends, 很长的日志' 100000; done";
 
 const root = mkdtempSync(join(tmpdir(), "posy-bench-"));
@@ -142,9 +143,10 @@ async function remarks(): Promise<void> {
     replies = [bash(`echo first-$((${round})); sleep 60`), bash(`echo second-$((${round})); sleep 60`)];
     await enter(`build package ${round}`, `first-${round}`);
     record("Enter to status on the screen (ms)", await enter("how far along is it?", `task: build package ${round}`));
-    const took = await enter("no, don't run that, run the tests instead", `second-${round}`);
+    const reader = round % 2 === 0 ? "rules" : "model";
+    const took = await enter(REDIRECTS[reader], `second-${round}`);
     record(
-      "Enter to a redirect's request at the model (ms)",
+      `Enter to a redirect's request at the model, read by triage's ${reader} (ms)`,
       (model.requests.at(-1)?.at ?? 0) - (performance.now() - took),
     );
     record("Enter to the new command's output on the screen (ms)", took);
@@ -158,9 +160,27 @@ async function remarks(): Promise<void> {
   await window.close();
 }
 
+async function pastes(): Promise<void> {
+  const window = await opened(model.url());
+  replies = [bash("echo built-$((1)); sleep 600")];
+  await timed(window, `build the project${KEY.enter}`, "built-1");
+  for (let round = 0; round < PASTES; round++) {
+    await timed(window, "@main also, here is the log: ", "log:");
+    record(
+      "a 1 MB paste, until it is in the editor (ms)",
+      await timed(window, `\x1b[200~${PASTE}\x1b[201~`, "[paste #"),
+    );
+    await sleep(150);
+    record("Enter to that paste's receipt (ms)", await timed(window, KEY.enter, "→ main"));
+    await timed(window, `/withdraw${KEY.enter}`, "withdrawn");
+  }
+  await window.close();
+}
+
 try {
   for (let run = 0; run < STARTS; run++) await startUp("new room");
   await remarks();
+  await pastes();
   await streamed();
   await longRoom();
   for (let run = 0; run < 3; run++) await startUp("long room", "--room", "long");

@@ -1,6 +1,4 @@
 import { createHash } from "node:crypto";
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { CallToolResult, Tool as ListedTool, Progress } from "@modelcontextprotocol/client";
 import { headline, neutralise } from "../protocol/text.ts";
 import type { CallContext, CallTraits, Tool, ToolResult } from "../protocol/tool.ts";
@@ -53,7 +51,7 @@ export function toolOf(server: RemoteServer, listed: ListedTool, store: OutputSt
       let result: CallToolResult | undefined;
       try {
         result = await callUnlessCancelled(server, listed.name, checked(args), context);
-        if (result) capture.add(Buffer.from(await textOf(result, join(store.dir, context.step))));
+        if (result) capture.add(Buffer.from(await textOf(result, store, context.step)));
       } finally {
         await store.close(context.step, capture);
       }
@@ -97,11 +95,15 @@ function checked(args: unknown): Record<string, unknown> {
   return { ...args };
 }
 
-/** What is not text goes into files whose paths begin with `stem`. */
-async function textOf({ content, structuredContent }: CallToolResult, stem: string): Promise<string> {
+/** What is not text goes into files of the store's. */
+async function textOf(
+  { content, structuredContent }: CallToolResult,
+  store: OutputStore,
+  step: string,
+): Promise<string> {
   const saved = async (index: number, data: string, mimeType = "application/octet-stream"): Promise<string> => {
-    const path = `${stem}-${index}.${/\/([a-z\d]+)/.exec(mimeType)?.[1] ?? "bin"}`;
-    await writeFile(path, data, { encoding: "base64", mode: 0o600 });
+    const name = `${step}-${index}.${/\/([a-z\d]+)/.exec(mimeType)?.[1] ?? "bin"}`;
+    const path = await store.save(name, Buffer.from(data, "base64"));
     return `[${mimeType}, saved as ${path}]`;
   };
   const parts = content.map((part, index) => {

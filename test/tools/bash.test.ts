@@ -187,5 +187,17 @@ describe("output", () => {
       }
     }
     expect(readdirSync(outputDir).sort()).toEqual(["s3.log", "s4.log"]);
+
+    for (const step of ["s5", "s6"]) {
+      const store = new OutputStore(outputDir, [], { bytes: 2500, files: 100 });
+      const capture = store.open(step);
+      await store.save(`${step}-0.png`, Buffer.alloc(2000));
+      await store.close(step, capture);
+    }
+    expect(
+      readdirSync(outputDir)
+        .filter((name) => name !== "s5.log")
+        .sort(),
+    ).toEqual(["s6-0.png", "s6.log"]);
   });
 });

@@ -1,5 +1,5 @@
 import { createReadStream, mkdirSync } from "node:fs";
-import { readdir, rm, stat } from "node:fs/promises";
+import { readdir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { StepId } from "../../protocol/ids.ts";
@@ -12,7 +12,7 @@ const REMEMBERED = 16;
 
 /** A room's command output: a file a command, of which the oldest go when the folder is full. */
 export class OutputStore {
-  readonly dir: string;
+  readonly #dir: string;
   readonly #keys: readonly string[];
   readonly #limits: typeof FOLDER_LIMITS;
   readonly #running = new Map<StepId, Capture>();
@@ -22,13 +22,13 @@ export class OutputStore {
 
   constructor(dir: string, keys: readonly string[] = [], limits = FOLDER_LIMITS) {
     this.#keys = keys;
-    this.dir = dir;
+    this.#dir = dir;
     this.#limits = limits;
   }
 
   open(step: StepId): Capture {
     try {
-      mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+      mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
     } catch {
       // The capture finds that it has no file, and says so if that matters.
     }
@@ -46,6 +46,15 @@ export class OutputStore {
     await this.#makeRoom(this.#pathOf(step), capture.fileSize);
   }
 
+  /** Keeps a result that is not text, under the same limits. Returns its path. */
+  async save(name: string, bytes: Buffer): Promise<string> {
+    const path = join(this.#dir, name);
+    await this.#sizes;
+    await writeFile(path, bytes, { mode: 0o600 });
+    await this.#makeRoom(path, bytes.length);
+    return path;
+  }
+
   async latest(step: StepId): Promise<{ text: string; running: boolean } | undefined> {
     const capture = this.#running.get(step);
     if (capture) return { text: capture.latest(SHOWN_END), running: true };
@@ -54,15 +63,13 @@ export class OutputStore {
   }
 
   #pathOf(step: StepId): string {
-    return join(this.dir, `${encodeURIComponent(step)}.log`);
+    return join(this.#dir, `${encodeURIComponent(step)}.log`);
   }
 
   async #list(): Promise<Map<string, number>> {
-    const names = await readdir(this.dir).catch(() => []);
+    const names = await readdir(this.#dir).catch(() => []);
     const running = new Set([...this.#running.keys()].map((step) => this.#pathOf(step)));
-    const paths = names
-      .map((name) => join(this.dir, name))
-      .filter((path) => path.endsWith(".log") && !running.has(path));
+    const paths = names.map((name) => join(this.#dir, name)).filter((path) => !running.has(path));
     const files = await Promise.all(
       paths.map((path) =>
         stat(path).then(

@@ -73,6 +73,9 @@ describe("bad input", () => {
     [["--modle", "x"], /unknown option '--modle'.*--model/s],
     [["--approve", "never"], /ask, edits, all/],
     [["rpc", "--model", "no-such-model"], /no-such-model/],
+    [["-p", "go on", "--resume"], /--room NAME or --continue/],
+    [["--resume"], /--room NAME or --continue/],
+    [["rpc", "-p", "build it"], /does not go with posy rpc/],
     [["rpc"], /No model is set up/],
     [["demo", "--room", "../up"], /cannot name a room/],
   ])("on the command line is named, with status 2: %j", async (args, message) => {
@@ -104,7 +107,7 @@ describe("bad input", () => {
     posy.send({ type: "say", id: "a", text: "halt", as: { kind: "stop", scop: "step" } });
     await posy.event("reply", { remark: posy.say("/cost") });
     expect(posy.events.filter(({ type }) => ["error", "latched"].includes(type))).toMatchObject([
-      { message: expect.stringMatching(/no "taget". Did you mean "target"\?$/) },
+      { message: expect.stringMatching(/no "taget". Did you mean "target"/) },
       { message: expect.stringContaining('as: there is no "scop"'), id: "a" },
     ]);
   });

@@ -3,6 +3,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { APIS } from "../../models/endpoint.ts";
 import { APPROVE_LEVELS, DELIVERIES, MODES } from "../../protocol/settings.ts";
 import { EXIT } from "../../surfaces/exit-status.ts";
+import { hasTerminal } from "../has-terminal.ts";
 import type { Flags } from "../session.ts";
 import { addAcpCommands } from "./acp.ts";
 import { addSetupCommands } from "./setup.ts";
@@ -41,6 +42,12 @@ export function buildCli(): Command {
     .addOption(new Option("--guard <state>", "let a nearly done step finish on a redirect").choices(["on", "off"]));
   const flags = (): Flags => posy.opts();
 
+  posy.hook("preAction", (_, command) => {
+    const { print, resume } = posy.opts();
+    if (print !== undefined && command !== posy) posy.error(`error: -p does not go with posy ${command.name()}`);
+    if (resume && (print !== undefined || command !== posy || !hasTerminal()))
+      posy.error("error: --resume chooses from a list in the terminal. Here, give --room NAME or --continue");
+  });
   posy.action(async ({ print }: { print?: string }) => {
     if (print === undefined) await (await import("../commands/talk.ts")).runTalk(flags());
     else await (await import("../commands/print.ts")).runPrint(print, flags());

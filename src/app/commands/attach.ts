@@ -3,7 +3,7 @@ import { talkInLines } from "../../surfaces/plain/index.ts";
 import type { Api } from "../../surfaces/web/client/api.ts";
 import { enter, leave, reach } from "../attached.ts";
 import type { Flags } from "../configuration.ts";
-import { hasTerminal } from "../terminal/screen.ts";
+import { hasTerminal } from "../has-terminal.ts";
 
 /** With nobody at a terminal to give up, a script must not wait for ever on a server that has died. */
 const GIVE_UP_MS = 60_000;

@@ -1,5 +1,6 @@
 import { configure, type Flags } from "../configuration.ts";
-import { hasTerminal, onScreen } from "../terminal/screen.ts";
+import { hasTerminal } from "../has-terminal.ts";
+import { onScreen } from "../terminal/screen.ts";
 
 export async function runDemo(flags: Flags): Promise<void> {
   if (hasTerminal())

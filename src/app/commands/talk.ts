@@ -1,8 +1,9 @@
-import type { Configuration } from "../configuration.ts";
-import { hasTerminal, onScreen, type TalkFlags } from "../terminal/screen.ts";
+import type { Configuration, Flags } from "../configuration.ts";
+import { hasTerminal } from "../has-terminal.ts";
+import { onScreen } from "../terminal/screen.ts";
 
 /** Only the screen is loaded before the first frame. */
-export async function runTalk(flags: TalkFlags): Promise<void> {
+export async function runTalk(flags: Flags): Promise<void> {
   const configure = async (): Promise<Configuration> => (await import("../configuration.ts")).configure(flags);
   if (hasTerminal())
     return onScreen(configure, async (screen) => (await import("../terminal/rooms.ts")).showRooms(screen, flags));

@@ -9,7 +9,6 @@ import { userTriage } from "../triage.ts";
 import { commandsFor } from "./commands.ts";
 import { keepHistory } from "./history.ts";
 import { askTrust, pickRoom } from "./questions.ts";
-import type { TalkFlags } from "./screen.ts";
 import { APP_WORDS } from "./words.ts";
 
 /** Options that would override a model that has just been set up. */
@@ -29,7 +28,7 @@ export async function isSetUp(configuration: Configuration): Promise<boolean> {
 }
 
 /** One room after another on the screen, until the user leaves. */
-export async function showRooms(screen: Screen, given: TalkFlags, { setUp = false } = {}): Promise<void> {
+export async function showRooms(screen: Screen, given: Flags, { setUp = false } = {}): Promise<void> {
   let configuration = await configure(given);
   const warn = (message: string): void => screen.print(message);
   const triage = userTriage(configuration.home, warn);

@@ -1,14 +1,5 @@
 import { Screen } from "../../surfaces/tui/screen.ts";
-import type { Configuration, Flags } from "../configuration.ts";
-
-export interface TalkFlags extends Flags {
-  /** Choose a room to resume. */
-  resume?: boolean;
-}
-
-export function hasTerminal(): boolean {
-  return Boolean(process.stdin.isTTY && process.stdout.isTTY) && process.env.TERM !== "dumb";
-}
+import type { Configuration } from "../configuration.ts";
 
 /** Draws the prompt, and only then reads the settings, if they are yet to be read, and lets `use` load what it needs. */
 export async function onScreen(

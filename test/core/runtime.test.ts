@@ -137,3 +137,18 @@ it("asks no model as it closes on a doubtful question", async () => {
   expect(asked).not.toHaveBeenCalled();
   expect(stored.at(-1)?.type).toBe("idle");
 });
+
+it("the verdict on a remark's old words does not settle the doubt about its edit", async () => {
+  const verdicts: ((verdict: object) => void)[] = [];
+  const triage = {
+    read: () => ({ acts: [{ kind: "stop" }], sure: false, by: "embedded" }),
+    consult: () => new Promise((resolve) => verdicts.push(resolve)),
+  };
+  const { room } = open({ triage, models: { executor: model(() => new Promise(() => {})) } });
+  room.send(task);
+  room.send({ type: "say", id: "a", text: "enough, maybe" });
+  room.send({ type: "edit", id: "a", text: "enough tests, maybe" });
+  for (const [index, kind] of ["stop", "supplement"].entries())
+    verdicts[index]({ acts: [{ kind }], sure: true, by: "model" });
+  await expect.poll(() => room.snapshot().state.remarks.get("a")?.takenFor).toEqual([{ kind: "supplement" }]);
+});

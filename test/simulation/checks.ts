@@ -31,6 +31,8 @@ export class Checks {
   #remarks = new Map<
     string,
     {
+      /** Its words hold this mark, edited or not. */
+      mark: string;
       number: number;
       openCalls: string[];
       verdict?: Verdict;
@@ -132,6 +134,7 @@ export class Checks {
     switch (event.type) {
       case "accepted":
         this.#remarks.set(event.remark, {
+          mark: `<${this.#remarks.size + 1}>`,
           number: this.#remarks.size + 1,
           openCalls: [...this.#calls.keys()],
           unread: new Set(),
@@ -145,8 +148,13 @@ export class Checks {
       case "receipt":
         if (remark) this.#routed(event.remark, remark);
         break;
+      case "edited":
       case "withdrawn":
       case "overruled":
+        if (event.type === "edited") {
+          if (!event.scene) break;
+          Object.assign(remark ?? {}, { number: this.#remarks.size + 0.5, openCalls: [...this.#calls.keys()] });
+        }
         remark?.unread.clear();
         Object.assign(remark ?? {}, { gone: event.type === "withdrawn" });
         this.#undecided.delete(event.remark);
@@ -180,7 +188,7 @@ export class Checks {
           this.#prohibitions.get(event.executor)?.delete(id);
           if (!read) continue;
           ensure(read.unread.delete(event.executor), "a remark is read once, and never after it was withdrawn", id);
-          ensure(event.text.includes(`<${read.number}>`), "the user's own words are relayed", id);
+          ensure(event.text.includes(read.mark), "the user's own words are relayed", id);
           read.read.add(event.executor);
         }
         break;

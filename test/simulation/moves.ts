@@ -107,6 +107,16 @@ const say: Move = (room, dice, checks) => {
   return `say ${JSON.stringify(text)} read as ${show(reading)}`;
 };
 
+const edit: Move = (room, dice) => {
+  const remark = dice.pick([...room.state.remarks.values()].slice(-4));
+  if (!remark) return;
+  const text = `${dice.chance(15) ? `@${dice.pick(NAMES)} ` : ""}${/<\d+>/.exec(remark.text)} anew${dice.chance(40) ? " don't push" : ""}`;
+  const reading: Verdict = { acts: someActs(room, dice), sure: dice.chance(75), by: "rules" };
+  room.read = (words) => (words.includes("anew") ? reading : (remark.verdict ?? reading));
+  room.send({ type: "edit", id: remark.id, text });
+  return `edit ${remark.id} to ${JSON.stringify(text)} read as ${show(reading)}`;
+};
+
 const judge: Move = (room, dice) => {
   const remark = dice.pick(room.state.pending);
   if (!remark) return;
@@ -213,6 +223,7 @@ const crash: Move = (room, { chance }, checks) => {
 
 const WEIGHTS: [Move, number][] = [
   [say, 9],
+  [edit, 2],
   [judge, 2],
   [respond, 10],
   [inspect, 4],

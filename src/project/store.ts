@@ -40,7 +40,7 @@ export function saveInTable(home: string, table: Table, name: string, value: str
 
 function edit(path: string, schema: z.ZodMiniType, changes: object, blank: string): Promise<void> {
   return inTurn(async () => {
-    const { parseChecked, withKey } = await import("./jsonc.ts");
+    const [{ parseChecked }, { withKey }] = await Promise.all([import("./jsonc.ts"), import("./jsonc-edit.ts")]);
     const old = readUserFile(path) ?? blank;
     // A file with a mistake in it is left as it is.
     parseChecked(old, path, schema);

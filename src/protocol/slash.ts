@@ -63,3 +63,8 @@ export const TERMINAL_COMMANDS = [
 export function readsAsProse(rest: string): boolean {
   return /[\s\p{Script=Han}]/u.test(rest);
 }
+
+/** A cry such as "!!! stop" is none, and nor is a Markdown image. */
+export function isShellCommand(text: string): boolean {
+  return /^!\s*[^\s!?=]/.test(text) && !/^!\[[^\]]*\]\(/.test(text);
+}

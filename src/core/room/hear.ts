@@ -1,6 +1,7 @@
 import type { CommandOf, Draft } from "../../protocol/commands.ts";
 import { MAIN, NOTICE_PREFIX, type RemarkId } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import { isShellCommand } from "../../protocol/slash.ts";
 import type { Verdict } from "../../protocol/verdict.ts";
 import { isBusy, remarkWithId } from "../../state/queries.ts";
 import type { Preview } from "../../state/room.ts";
@@ -13,7 +14,7 @@ import { admitImages, captioned } from "./images.ts";
 import { judge, ownWords, PASTED } from "./judge.ts";
 import { languageOf } from "./language.ts";
 import { amendableRemark, sceneOf } from "./scene.ts";
-import { isShellCommand, startShell } from "./shell.ts";
+import { startShell } from "./shell.ts";
 import { runSlashCommand, slashCommandOf } from "./slash.ts";
 import { noSuchExecutor } from "./stop.ts";
 

@@ -6,11 +6,6 @@ import type { Transition } from "../transition.ts";
 import { queueNotice } from "../turn/inbox.ts";
 import { nextStepId } from "../turn/request.ts";
 
-/** A cry such as "!!! stop" is none, and nor is a Markdown image. */
-export function isShellCommand(text: string): boolean {
-  return /^!\s*[^\s!?=]/.test(text) && !/^!\[[^\]]*\]\(/.test(text);
-}
-
 /** The user's own command needs no leave and waits for nothing. It runs where the executor in focus works. */
 export function startShell(tx: Transition, remark: Remark): void {
   const { state } = tx;

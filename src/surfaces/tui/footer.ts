@@ -1,4 +1,5 @@
 import { MAIN } from "../../protocol/ids.ts";
+import { isShellCommand } from "../../protocol/slash.ts";
 import { runningCall } from "../../state/queries.ts";
 import type { Preview } from "../../state/room.ts";
 import type { Executor, RoomState } from "../../state/room-state.ts";
@@ -46,11 +47,7 @@ function drawHints({ state, keys, draft, images, preview, isStale }: FooterFacts
   const { does, attached } = TUI_WORDS[language];
   const working = isWorking(state);
   if (draft !== "") {
-    const effect = preview
-      ? describePreview(preview, state)
-      : /^!\s*[^\s!?=]/.test(draft)
-        ? does.runsInShell
-        : undefined;
+    const effect = preview ? describePreview(preview, state) : isShellCommand(draft) ? does.runsInShell : undefined;
     const enter = effect ? clip(`⏎ ${clean(effect)}`, width) : "";
     const others =
       working && !/^[/!]/.test(draft) ? [keys.hint("followUp", does.followUp), keys.hint("sendNow", does.sendNow)] : [];

@@ -1,9 +1,8 @@
 import { median } from "simple-statistics";
-import type { Taking } from "../../protocol/events.ts";
 import type { Language } from "../../protocol/settings.ts";
 import { ACT_KINDS, type ActKind } from "../../protocol/verdict.ts";
 import { tokensOf } from "../../state/usage.ts";
-import { nameTaking } from "../receipt.ts";
+import { nameTakings } from "../receipt.ts";
 import { VIEW_WORDS } from "../words.ts";
 import { durationOf } from "./axis.ts";
 import { type Lane, RECEPTION_LANE, type RemarkStory, type Span, type Timeline, USER_LANE } from "./model.ts";
@@ -23,13 +22,9 @@ export function toneOf({ takenFor = [] }: RemarkStory): RemarkTone {
   return ACT_KINDS.find((kind) => takenFor.some((taking) => taking.kind === kind)) ?? "other";
 }
 
-export function nameTakings(takings: readonly Taking[], language: Language): string {
-  return [...new Set(takings.map((taking) => nameTaking(taking, VIEW_WORDS[language])))].join(" + ");
-}
-
 export function nameVerdict({ takenFor, withdrawn }: RemarkStory, language: Language): string {
   if (withdrawn) return VIEW_WORDS[language].withdrawn;
-  return takenFor ? nameTakings(takenFor, language) : TIMELINE_WORDS[language].span.triage;
+  return takenFor ? nameTakings(takenFor, VIEW_WORDS[language]) : TIMELINE_WORDS[language].span.triage;
 }
 
 export function nameLane(id: string, language: Language): string {

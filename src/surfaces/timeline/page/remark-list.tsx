@@ -1,12 +1,14 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Language } from "../../../protocol/settings.ts";
+import { nameTakings } from "../../../views/receipt.ts";
 import { clockOf, durationOf } from "../../../views/timeline/axis.ts";
-import { nameDelay, nameTakings } from "../../../views/timeline/describe.ts";
+import { nameDelay } from "../../../views/timeline/describe.ts";
 import type { Timeline } from "../../../views/timeline/model.ts";
 import type { Pick } from "../../../views/timeline/picture/shapes.ts";
 import { oneLine } from "../../../views/timeline/picture/text.ts";
 import { TIMELINE_WORDS } from "../../../views/timeline/words.ts";
+import { VIEW_WORDS } from "../../../views/words.ts";
 import { Verdict } from "./details.tsx";
 import type { Labels } from "./labels.ts";
 
@@ -95,7 +97,7 @@ export function RemarkList({ timeline, picked, live, labels, language, onPick }:
                 </td>
                 <td>
                   <Verdict remark={remark} language={language} />
-                  {label && <small>{`${words.labelled}: ${nameTakings(label, language)}`}</small>}
+                  {label && <small>{`${words.labelled}: ${nameTakings(label, VIEW_WORDS[language])}`}</small>}
                 </td>
                 <td class="tl-number tl-wide">{nameDelay(firstResponseMs, language)}</td>
                 <td class="tl-number">{nameDelay(effectMs, language)}</td>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CommandOf } from "../../../protocol/commands.ts";
+import { isShellCommand } from "../../../protocol/slash.ts";
 import type { Preview } from "../../../state/room.ts";
 import { describePreview } from "../../../views/preview.ts";
 import { isWorking, PLACEHOLDERS, placeholderFor } from "../../../views/prompt.ts";
@@ -66,7 +67,7 @@ export function Composer({ visit, places }: { visit: Visit; places: Places }): J
     event.preventDefault();
   };
 
-  const effect = preview ? describePreview(preview, state) : /^!\S/.test(draft.text) && words.runsInShell;
+  const effect = preview ? describePreview(preview, state) : isShellCommand(draft.text) && words.runsInShell;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: dropping is a shortcut for the button inside
     <div

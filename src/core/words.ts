@@ -86,6 +86,8 @@ const en = {
   needsAnswer: (name: string): string => `${name} is waiting for your answer.`,
   jobEnded: (title: string, failed: boolean): string => `Background job ${failed ? "failed" : "finished"}: ${title}`,
   jobForbidden: (title: string): string => `Ending a background job that would do what you ruled out: ${title}`,
+  emptyAnswer:
+    "The model answered with no words and no call. It may not be able to use tools: try another with /model.",
   cutOff: (name: string): string => `${name}'s answer was cut off by the output limit. Say "continue" for the rest.`,
   compacted: (name: string): string => `${name}'s history was compacted.`,
   interrupted: (name: string, task: string, unread: number): string =>
@@ -179,6 +181,7 @@ const zh: Words = {
   needsAnswer: (name) => `${name} 在等你回答。`,
   jobEnded: (title, failed) => `后台任务${failed ? "失败" : "完成"}：${title}`,
   jobForbidden: (title) => `这个后台任务会做你禁止的事，正在结束它：${title}`,
+  emptyAnswer: "模型的回答里既没有文字也没有工具调用。它可能不会用工具，可以用 /model 换一个。",
   cutOff: (name) => `${name} 的回答到了输出上限，被截断了。说“继续”可以看剩下的。`,
   compacted: (name) => `${name} 的历史已压缩。`,
   interrupted: (name, task, unread) =>

@@ -269,3 +269,27 @@ it("speaks the language of the user's own words, and not of what they paste", ()
   room.send({ type: "say", text: `here is the log ${log}`, pasted: [log] });
   expect(room.state.settings.language).toBe("en");
 });
+
+describe("an empty answer", () => {
+  it("to the user's words is asked for again, and then fails the turn with the words kept", () => {
+    const room = working(["make"]);
+    room.say("add docs", supplement);
+    room.finish("make");
+    for (let attempt = 0; attempt < 3; attempt++) {
+      room.model(attempt === 1 ? " \n" : []);
+      room.wait(2000);
+    }
+    expect(room.events("turn-ended")).toMatchObject([{ outcome: "failed", reason: expect.stringContaining("/model") }]);
+    room.say("continue", CONTINUE);
+    expect(room.shown()).toMatch(/add docs.*continue/s);
+  });
+
+  it("to a tool's result or a notice ends the turn", () => {
+    const room = working(["make"]);
+    room.finish("make");
+    room.model([]);
+    room.send({ type: "notify", source: "ci", text: "green", wake: true });
+    room.model([]);
+    expect(room.events("turn-ended")).toMatchObject([{ outcome: "done" }, { outcome: "done" }]);
+  });
+});

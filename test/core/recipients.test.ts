@@ -223,6 +223,8 @@ it("an executor that ends in silence is not taken to ask its last turn's questio
   room.say("build it", sure("delegate"));
   room.model("Shall I use ninja?");
   room.say("yes", supplement);
+  room.model(["ls"]);
+  room.finish("ls");
   room.model("");
   expect(room.events("announced").map(({ about }) => about)).toEqual(["needs-you", "finished"]);
 });
@@ -255,5 +257,5 @@ it("a command of the terminal's, typed elsewhere, reaches no executor, but a rou
   for (const text of ["/clear", "/resume shop-4f2a"])
     expect(room.replies(room.say(text, supplement))).toEqual([expect.stringContaining("only in the terminal")]);
   for (const text of ["/login returns a 500", "/login 打不开"])
-    expect(room.receipt(room.say(text, supplement))).toBe("supplement → main · unread");
+    expect(room.state.remarks.get(room.say(text, supplement))?.holders).toEqual(["main"]);
 });

@@ -1,5 +1,5 @@
 import type { Entry } from "../../protocol/inbox.ts";
-import { clipMiddle, neutralise, reminder } from "../../protocol/text.ts";
+import { clipMiddle, neutralise, REMINDER_TAG, reminder } from "../../protocol/text.ts";
 
 const EXCHANGE_CHARACTERS = 6000;
 const LAST_WAS_STOPPED =
@@ -14,6 +14,12 @@ export function wrapEntries(entries: Entry[], opensTurn: boolean, lastWasStopped
   // A stop leaves no other trace in a history, where the old task would look as wanted as the new one.
   if (lastWasStopped && !entries.some(({ resumes }) => resumes)) parts.push(reminder("room", LAST_WAS_STOPPED));
   return parts.join("\n\n");
+}
+
+/** Whether such a message holds nothing but notices from jobs and from outside. */
+export function isOnlyNews(text: string): boolean {
+  const [before, ...blocks] = text.split(`<${REMINDER_TAG} from="`);
+  return before === "" && blocks.every((block) => /^(job|outside)"/.test(block));
 }
 
 /** "Continue" makes what was said before the stop hold again. */

@@ -1,10 +1,19 @@
 import type { StepId } from "../../protocol/ids.ts";
-import { hasImages, type ModelFailure, type ModelOutcome, type ModelRequest, textOf } from "../../protocol/model.ts";
+import {
+  type AssistantMessage,
+  callsOf,
+  hasImages,
+  type ModelFailure,
+  type ModelOutcome,
+  type ModelRequest,
+  textOf,
+} from "../../protocol/model.ts";
 import type { Executor, RoomState } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
 import { NOT_STARTED, skipRound } from "./call-end.ts";
 import { compactedHistory } from "./compaction.ts";
 import { queueNotice } from "./inbox.ts";
+import { isOnlyNews } from "./reminder.ts";
 import { fail } from "./turn-end.ts";
 
 const MOST_RETRIES: Record<ModelFailure["kind"], number> = {
@@ -14,6 +23,7 @@ const MOST_RETRIES: Record<ModelFailure["kind"], number> = {
   images: 0,
   fatal: 0,
 };
+const EMPTY_RETRIES = 2;
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 /** Asked to wait longer than this, Posy fails the turn and says so, instead of looking busy. */
@@ -56,7 +66,10 @@ export function onModelDone(tx: Transition, step: StepId, outcome: ModelOutcome)
       text: tx.words.wordsAlone(outcome.failure.message, name),
     });
   } else if (!outcome.ok) onFailure(tx, executor, step, outcome.failure);
-  else if (!executor.request?.compacts) {
+  else if (!executor.request?.compacts && !outcome.cut && ignoresOrder(executor, outcome.message)) {
+    const isLast = (executor.retry?.attempts ?? 0) >= EMPTY_RETRIES;
+    onFailure(tx, executor, step, { kind: isLast ? "fatal" : "transient", message: tx.words.emptyAnswer });
+  } else if (!executor.request?.compacts) {
     tx.emit({
       type: "responded",
       executor: name,
@@ -78,6 +91,14 @@ export function onModelDone(tx: Transition, step: StepId, outcome: ModelOutcome)
     });
     tx.emit({ type: "announced", about: "news", executor: name, text: tx.words.compacted(name) });
   }
+}
+
+/** Some servers drop a call that they cannot parse. Silence is a fair answer only to a tool's result or a notice. */
+function ignoresOrder({ history }: Executor, answer: AssistantMessage): boolean {
+  const last = history.at(-1);
+  return (
+    last?.role === "user" && !isOnlyNews(last.text) && callsOf(answer).length === 0 && textOf(answer).trim() === ""
+  );
 }
 
 /** The last call's arguments may be half written, and a half-written file must never be saved. */

@@ -76,6 +76,8 @@ describe("bad input", () => {
     [["-p", "go on", "--resume"], /--room NAME or --continue/],
     [["--resume"], /--room NAME or --continue/],
     [["rpc", "-p", "build it"], /does not go with posy rpc/],
+    [["fix the build"], /no command "fix the build".*after -p/],
+    [["-p", "fix", "the build"], /in quotes/],
     [["rpc"], /No model is set up/],
     [["demo", "--room", "../up"], /cannot name a room/],
   ])("on the command line is named, with status 2: %j", async (args, message) => {

@@ -44,6 +44,10 @@ export function buildCli(): Command {
 
   posy.hook("preAction", (_, command) => {
     const { print, resume } = posy.opts();
+    if (command === posy && posy.args.length > 0)
+      posy.error(
+        `error: posy has no command ${JSON.stringify(posy.args[0])}. Type a task at the prompt, or give it in quotes after -p`,
+      );
     if (print !== undefined && command !== posy) posy.error(`error: -p does not go with posy ${command.name()}`);
     if (resume && (print !== undefined || command !== posy || !hasTerminal()))
       posy.error("error: --resume chooses from a list in the terminal. Here, give --room NAME or --continue");
@@ -68,5 +72,6 @@ export function buildCli(): Command {
   addWebCommands(posy, flags);
   addAcpCommands(posy, flags);
   addTriageCommands(posy, flags);
-  return posy;
+  // Last, or the commands would inherit it. The hook above has a better error for them.
+  return posy.allowExcessArguments();
 }

@@ -27,8 +27,12 @@ export function createTriage({ corrections = [] }: { corrections?: TriageCase[] 
   for (const correction of corrections) corrected.add(correction);
   let embedded: EmbeddedModel | undefined;
 
-  const settled = (verdict: Verdict | undefined, text: string, context: TriageContext): Verdict | undefined =>
-    verdict && withCue(verdict, normalise(readablePart(text)), context);
+  /** A weak model must not kill work or swallow an order that tier 2 has little doubt about. */
+  function settled(verdict: Verdict | undefined, text: string, context: TriageContext): Verdict | undefined {
+    const readable = readablePart(text);
+    if (!verdict || embedded?.objectsTo(verdict.acts, readable, context)) return undefined;
+    return withCue(verdict, normalise(readable), context);
+  }
 
   return {
     async load(): Promise<void> {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { ModelOutcome, ModelRequest } from "../../src/protocol/model.ts";
 import { createTriage } from "../../src/triage/index.ts";
-import { idle, team, working } from "./scenes.ts";
+import { idle, loadedTriage, team, working } from "./scenes.ts";
 
 const usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
 const saying = (text: string): ModelOutcome => ({
@@ -51,6 +51,17 @@ describe("asking a (scripted) language model", () => {
   it("has no verdict when the request fails", async () => {
     const failed: ModelOutcome = { ok: false, failure: { kind: "transient", message: "429" } };
     expect(await createTriage().consult("hm", idle, async () => failed)).toBeUndefined();
+  });
+
+  it("has no verdict where the embedded model is all but certain that it would do harm", async () => {
+    const triage = await loadedTriage();
+    const kindFrom = async (text: string, kind: string) =>
+      (await triage.consult(text, working("npm test"), async () => saying(`{"acts":[{"kind":"${kind}"}]}`)))?.acts[0]
+        .kind;
+    expect(await kindFrom("the new module needs some tests too", "stop")).toBeUndefined();
+    expect(await kindFrom("the new module needs some tests too", "question")).toBeUndefined();
+    expect(await kindFrom("the new module needs some tests too", "delegate")).toBe("delegate");
+    expect(await kindFrom("это не та ветка", "redirect")).toBe("redirect");
   });
 
   it("never widens a stop for an unknown executor into a stop for all", async () => {

@@ -53,8 +53,9 @@ function likeliest(chances: number[]): { act: Act; chance: number } {
 }
 
 /** The chance of harm from acting on `got`, over every pair of acts that the user may have meant. */
-function chanceOfHarm(got: Act[], first: number[], second: number[]): number {
-  let harm = first[OTHER] ?? 0;
+export function chanceOfHarm(got: Act[], logits: Logits, temperature: number): number {
+  const [first = [], second = []] = logits.acts.map((row) => softmax(row, temperature));
+  let harm = 0;
   for (const [index, label] of LABELS.entries()) {
     for (const [next, chance] of second.entries()) {
       if (isHarmful([label, ...LABELS.slice(next, next + 1)], got)) harm += (first[index] ?? 0) * chance;
@@ -79,7 +80,8 @@ export function decide(logits: Logits, names: string[], temperature: number): De
     const target = names[choice - 1];
     return target === undefined ? act : { ...act, target };
   });
-  const risk = chanceOfHarm(acts, first, second) + wrongTarget + WEIGHT_OF_A_MENDABLE_MISTAKE * (1 - main.chance);
+  const harm = chanceOfHarm(acts, logits, temperature) + (first[OTHER] ?? 0);
+  const risk = harm + wrongTarget + WEIGHT_OF_A_MENDABLE_MISTAKE * (1 - main.chance);
   return { acts: withoutRepeat(acts), confidence: main.chance, risk: kills(acts) ? WEIGHT_OF_A_KILL * risk : risk };
 }
 

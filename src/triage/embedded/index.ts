@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { setImmediate as breathe } from "node:timers/promises";
-import type { TriageContext, Verdict } from "../../protocol/verdict.ts";
+import type { Act, TriageContext, Verdict } from "../../protocol/verdict.ts";
 import { staysAtReception } from "../harm.ts";
 import { beforeTurningToAnother } from "../names.ts";
-import { type Calibration, type Decision, decide } from "./decide.ts";
+import { type Calibration, chanceOfHarm, type Decision, decide } from "./decide.ts";
 import { encode } from "./input.ts";
 import { Network } from "./network.ts";
 import { Tokenizer } from "./tokenizer.ts";
@@ -13,6 +13,12 @@ const OTHER_SCRIPT = /[^\P{L}\p{Script=Latin}\p{Script=Han}\p{Script=Common}]/gu
 /** A unit or a symbol, as in "5 μs", does not make a remark foreign. */
 const MOST_FOREIGN_LETTERS = 1;
 const WARM_UP_RUNS = 3;
+const ALMOST_CERTAIN = 0.9;
+
+/** The network has learned to notice other Latin-script languages, but it has no tokens for other scripts. */
+function isInOtherScript(text: string): boolean {
+  return (text.match(OTHER_SCRIPT)?.length ?? 0) > MOST_FOREIGN_LETTERS;
+}
 
 /** In "pause the training. Ada, add a test", the name draws both acts to Ada, so the opening is also read alone. */
 function withFirstTarget(whole: Decision, opening: Decision): Decision {
@@ -58,8 +64,7 @@ export class EmbeddedModel {
     const input = encode(this.#tokenizer, text, context);
     const names = input.candidates.map(({ name }) => name);
     const logits = this.#network.run(input);
-    // The network has learned to notice other Latin-script languages, but it has no tokens for other scripts.
-    const foreign = (text.match(OTHER_SCRIPT)?.length ?? 0) > MOST_FOREIGN_LETTERS;
+    const foreign = isInOtherScript(text);
     return (temperature) => {
       const whole = decide(logits, names, temperature);
       const opening = names.length > 0 && whole.acts.length > 1 ? beforeTurningToAnother(text, context) : undefined;
@@ -67,6 +72,13 @@ export class EmbeddedModel {
       const mayHideAnOrder = input.clipped && staysAtReception(decision.acts);
       return foreign || mayHideAnOrder ? { ...decision, risk: 1 } : decision;
     };
+  }
+
+  /** Whether acting on these acts would almost certainly do harm, for a remark that it can read whole. */
+  objectsTo(acts: Act[], text: string, context: TriageContext): boolean {
+    const input = encode(this.#tokenizer, text, context);
+    if (input.clipped || isInOtherScript(text)) return false;
+    return chanceOfHarm(acts, this.#network.run(input), this.#calibration.temperature) >= ALMOST_CERTAIN;
   }
 
   read(text: string, context: TriageContext): Verdict {

@@ -35,22 +35,25 @@ async function loaded(): Promise<Triage> {
 /** Each system's outcome for each case. The user's corrections take no part, and a model is asked once a case at most. */
 export async function tryOn(cases: TriageCase[], trial: Trial): Promise<Map<System, Outcome[]>> {
   const { systems, ask, decides, deadlineMs } = trial;
+  const tier3 = decides ? "askQuestions" : "consult";
   const [rules, offline, embedded] = [createTriage(), await loaded(), await EmbeddedModel.load()];
   const results = new Map<System, Outcome[]>(systems.map((system) => [system, []]));
 
   for (const [index, one] of cases.entries()) {
     const { text, context } = one;
+    let answer: ReturnType<Ask> | undefined;
+    const consult = (triage: Triage): Promise<Outcome> =>
+      timed(one, () => ask && triage[tier3](text, context, (request) => (answer ??= ask(request))));
     let asked: Promise<Outcome> | undefined;
     const readers: Record<System, () => Promise<Outcome>> = {
       rules: () => timed(one, () => rules.read(text, context)),
       embedded: () => timed(one, () => embedded.read(readablePart(text), context)),
       offline: () => timed(one, () => offline.read(text, context)),
-      model: () =>
-        (asked ??= timed(one, () => ask && offline[decides ? "askQuestions" : "consult"](text, context, ask))),
+      model: () => (asked ??= consult(rules)),
       cascade: async () => {
         const lean = await readers.offline();
         if (lean.got?.sure) return lean;
-        const { got, ms } = await readers.model();
+        const [{ ms }, { got }] = [await readers.model(), await consult(offline)];
         return { ...lean, got: (ms <= deadlineMs && got) || lean.got, ms: lean.ms + Math.min(ms, deadlineMs) };
       },
     };

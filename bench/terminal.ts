@@ -164,6 +164,10 @@ async function pastes(): Promise<void> {
   const window = await opened(model.url());
   replies = [bash("echo built-$((1)); sleep 600")];
   await timed(window, `build the project${KEY.enter}`, "built-1");
+  await timed(window, `${"a long paragraph, 很长的一段话。".repeat(160)}§`, "§");
+  for (const letter of "甲乙丙丁戊己庚辛壬")
+    record("key echo, in a paragraph of 4,000 characters (ms)", await timed(window, letter, letter));
+  window.press(KEY.ctrl("u"));
   for (let round = 0; round < PASTES; round++) {
     await timed(window, "@main also, here is the log: ", "log:");
     record(

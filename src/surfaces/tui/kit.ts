@@ -23,7 +23,7 @@ export { setCapabilities } from "@earendil-works/pi-tui/dist/terminal-image.js";
 export { type Component, CURSOR_MARKER, type Focusable, type TUI } from "@earendil-works/pi-tui/dist/tui.js";
 export { TuiAltScreen } from "@earendil-works/pi-tui/dist/tui-alt-screen.js";
 export {
-  getGraphemeSegmenter,
+  getWordSegmenter,
   sliceByColumn,
   visibleWidth,
   wrapTextWithAnsi,

@@ -3,7 +3,7 @@ import { joiningPastes } from "./bursts.ts";
 import { pager, picker, question, type Stage, waiting } from "./dialogs.ts";
 import { onEveryExit } from "./exits.ts";
 import { type KeySettings, Keys } from "./keys.ts";
-import { type Component, getGraphemeSegmenter, type ScrollView, setCapabilities, TuiAltScreen, VStack } from "./kit.ts";
+import { type Component, getWordSegmenter, type ScrollView, setCapabilities, TuiAltScreen, VStack } from "./kit.ts";
 import { Lobby } from "./lobby.ts";
 import { Prompt } from "./prompt.ts";
 import { Terminal } from "./terminal.ts";
@@ -79,8 +79,8 @@ export class Screen implements Ui {
     this.tui.terminal.write(SAVE_TITLE);
     this.tui.start();
     this.tui.renderNow();
-    // It is made on first use, which the first key should not wait for.
-    getGraphemeSegmenter().segment("");
+    // The first segmenter to be used loads the locales, which no key should wait for.
+    getWordSegmenter().segment("");
   }
 
   /** The first frame does not wait for the settings to be read. */

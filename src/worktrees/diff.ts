@@ -13,7 +13,7 @@ export async function uncommittedDiff(
 ): Promise<string | undefined> {
   const git = Git.in(folder, env);
   if ((await git.root().catch(() => undefined)) === undefined) return undefined;
-  await vet(folder, env);
+  await git.checkedBy(vet);
   const from = (await git.resolve(base)) ?? (await git.run("hash-object", "-t", "tree", "/dev/null"));
   return onCopyOfIndex(git, tmpdir(), async (onCopy) => {
     await onCopy.ask("add", "--intent-to-add", "--ignore-errors", "--", ".");

@@ -56,6 +56,11 @@ export class Git {
     return new Git(folder, { ...Object.fromEntries(kept), ...IDENTITY, LC_ALL: "C" });
   }
 
+  /** Has the check see the repository that this git would. */
+  checkedBy(vet: Vet): Promise<void> {
+    return vet(this.folder, this.#env);
+  }
+
   with(env: NodeJS.ProcessEnv): Git {
     return new Git(this.folder, { ...this.#env, ...env });
   }

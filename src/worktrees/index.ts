@@ -37,7 +37,7 @@ async function fork(
   const inWorkspace = Git.in(workspace, env);
   const root = await inWorkspace.root();
   if (root === undefined) return undefined;
-  await vet(workspace, env);
+  await inWorkspace.checkedBy(vet);
   const subfolder = await inWorkspace.run("rev-parse", "--show-prefix");
 
   const git = Git.in(root, env);

@@ -59,10 +59,17 @@ test.for([
 test.for([
   "git config core.hooksPath .husky/_; git config core.sshCommand 'ssh -i work'; git config core.fsmonitor false",
   "git config filter.lfs.clean 'git-lfs clean -- %f'; git config merge.ours.driver true",
+  "git config filter.lfs.smudge 'git-lfs smudge %f'; git config gpg.program gpg; git config core.editor 'code --wait'",
+  "git config core.fsmonitor true; git config branch.main.vscode-merge-base o/main; git config remote.o.gh-resolved base",
+  "git clone -q . ../lib; git -c protocol.file.allow=always submodule add -q ../lib lib",
+  `git config uploadpack.allowFilter true; mv .git ../origin; git clone -qn --filter=blob:none "file://$PWD/../origin" ../part
+   mv ../part/.git .; git reset -q; git config credential.https://example.com.helper '!gh auth git-credential'`,
   "git config --global diff.external $SPY",
   'git config diff.external $SPY; git config --global safe.directory "$PWD"',
 ])("git does not ask about everyday settings, or the user's own: %s", async (setup) => {
-  expect(await repository(setup).inspect("bash", { command: "git diff" })).toMatchObject({ consent: undefined });
+  const r = repository(setup);
+  expect(await r.inspect("bash", { command: "git diff" })).toMatchObject({ consent: undefined });
+  await vetRepository(r.workspace, r.env);
 });
 
 test("a repository cannot vouch for itself", async () => {
@@ -84,4 +91,18 @@ test.for(FILTERS)("/diff and a worktree refuse a filter, until the user runs the
   r.sh(refusal.split("run: ")[1]);
   await r.diff();
   expect(r.ran()).toBe(true);
+});
+
+test("trust reaches a repository's worktrees, but no folder that only claims to be one", async () => {
+  const r = repository('git config filter.x.clean cat\\ -; git config --global safe.directory "$PWD"');
+  const { path } = await r.fork();
+  await vetRepository(path, r.env);
+  r.sh(`mkdir ../claimant; cp ${path}/.git ../claimant`);
+  await expect(vetRepository(join(r.root, "claimant"), r.env)).rejects.toThrow("filter.x.clean");
+});
+
+test("/diff vets the workspace's repository, wherever git's variables point", async () => {
+  const r = repository("git init -q ../other; git config filter.x.clean $SPY");
+  const env = { ...r.env, GIT_DIR: join(r.root, "other/.git") };
+  await expect(createChanges(new Versions(r.outputDir), env).diff(r.workspace, [])).rejects.toThrow("filter.x.clean");
 });

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { repositoryAround } from "../files/bounds.ts";
 
@@ -16,9 +16,12 @@ const HELPER =
   /^(core\.(fsmonitor|pager|alternaterefscommand)|pager\..*|diff\.(external|.*\.(command|textconv))|merge\..*\.driver|gpg\.(.*\.)?program|hook\..*\.command)$/;
 /** The one hook that a reading command runs. */
 const HOOK = "hooks/post-index-change";
-/** A switch, or what `git lfs install` writes. */
+/** A switch, or what `git lfs install` writes or used to write. */
 const HARMLESS =
-  /^(|true|false|yes|no|on|off|0|1|cat|git-lfs (clean -- %f|smudge( --skip)? -- %f|filter-process( --skip)?))$/;
+  /^(|true|false|yes|no|on|off|0|1|cat|git-lfs ((clean|smudge( --skip)?)( --)? %f|filter-process( --skip)?))$/;
+/** As `key=value`: the usual programs for signing and signing in, which are found on the user's own `PATH`. */
+const USUAL =
+  /^(gpg\.(openpgp\.)?program=gpg2?|credential\.([^=]*\.)?helper=(cache|store|osxkeychain|libsecret|manager(-core)?|!gh auth git-credential))$/;
 
 const MAX_REPOSITORIES = 200;
 const LIMITS = { timeout: 5000, killSignal: "SIGKILL", maxBuffer: 2 ** 28 } as const;
@@ -42,28 +45,48 @@ export async function gitHazard(
 ): Promise<GitHazard | undefined> {
   const repository = existsSync(folder) ? repositoryAround(await realpath(folder), undefined) : undefined;
   if (repository === undefined) return undefined;
+  const name = await hazardIn(repository, env, helpers);
+  return name === undefined || (await isTrusted(repository, env)) ? undefined : { name, repository };
+}
+
+type Git = (...args: string[]) => Promise<string>;
+
+function gitIn(cwd: string, env: NodeJS.ProcessEnv): Git {
+  return async (...args) => (await promisify(execFile)("git", args, { cwd, env, ...LIMITS })).stdout;
+}
+
+async function hazardIn(repository: string, env: NodeJS.ProcessEnv, helpers: boolean): Promise<string | undefined> {
   const tops = new Set([repository]);
   try {
     for (const top of tops) {
-      const git = async (...args: string[]): Promise<string> =>
-        (await promisify(execFile)("git", args, { cwd: top, env, ...LIMITS })).stdout;
+      const git = gitIn(top, env);
       const settings = settingsIn(await git("config", "--list", "--show-scope", "-z"));
-      if (settings.some(({ own, key, value }) => !own && key === "safe.directory" && value === repository))
-        return undefined;
       const name = programIn(settings, helpers) ?? (await placeFault(git, top, helpers));
-      if (name) return { name, repository };
+      if (name) return name;
 
       const files = await git("-c", "core.fsmonitor=false", "ls-files", "--stage", "-z");
       for (const [, path = ""] of files.matchAll(/(?:^|\0)160000 [^\t]*\t([^\0]*)/g))
-        if (path.includes("\uFFFD")) return { name: "submodule", repository };
+        if (path.includes("\uFFFD")) return "submodule";
         else if (existsSync(join(top, path, ".git"))) tops.add(await realpath(join(top, path)));
-      if (tops.size > MAX_REPOSITORIES) return { name: "submodule", repository };
+      if (tops.size > MAX_REPOSITORIES) return "submodule";
     }
     return undefined;
   } catch (error) {
     // With no git there is nothing to run. Any other failure leaves the configuration unknown.
-    return Object(error).code === "ENOENT" ? undefined : { name: "config", repository };
+    return Object(error).code === "ENOENT" ? undefined : "config";
   }
+}
+
+/** A trusted repository vouches for its worktrees. It is the one to ask, since any folder can claim to be one. */
+async function isTrusted(repository: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+  const inNoRepository = gitIn("/", { ...env, GIT_DIR: "/dev/null" });
+  const listed = await inNoRepository("config", "--path", "--get-all", "-z", "safe.directory").catch(() => "");
+  for (const folder of listed.split("\0").filter((path) => isAbsolute(path) && existsSync(join(path, ".git")))) {
+    if ((await realpath(folder)) === repository) return true;
+    const worktrees = await gitIn(folder, env)("worktree", "list", "--porcelain").catch(() => "");
+    if (worktrees.split("\n").includes(`worktree ${repository}`)) return true;
+  }
+  return false;
 }
 
 interface Setting {
@@ -85,15 +108,13 @@ function programIn(settings: Setting[], helpers: boolean): string | undefined {
   const isPartial = settings.some(({ key }) => PARTIAL.test(key));
   const runs = (key: string): boolean =>
     FILTER.test(key) || (isPartial && FETCHER.test(key)) || (helpers && HELPER.test(key));
-  return settings.find(({ own, key, value }) => own && runs(key) && !HARMLESS.test(value))?.key;
+  const isHarmless = ({ key, value }: Setting): boolean =>
+    HARMLESS.test(value) || (!value.includes("=") && USUAL.test(`${key}=${value}`));
+  return settings.find((setting) => setting.own && runs(setting.key) && !isHarmless(setting))?.key;
 }
 
 /** `core.worktree` would have git read another folder's files as this one's. */
-async function placeFault(
-  git: (...args: string[]) => Promise<string>,
-  top: string,
-  helpers: boolean,
-): Promise<string | undefined> {
+async function placeFault(git: Git, top: string, helpers: boolean): Promise<string | undefined> {
   if ((await git("rev-parse", "--show-toplevel")) !== `${top}\n`) return "core.worktree";
   const hook = helpers && (await git("rev-parse", "--git-path", HOOK)).slice(0, -1);
   return hook && existsSync(resolve(top, hook)) ? HOOK : undefined;

@@ -35,7 +35,7 @@ function editing(replacement: Replacement): Change {
     path: replacement.path,
     async apply(old, shown): ReturnType<Change["apply"]> {
       if (old === undefined) throw new Error(`${shown} does not exist. To create it, use write.`);
-      const spans = spansToReplace(old, replacement, shown);
+      const spans = await spansToReplace(old, replacement, shown);
       let text = "";
       let copied = 0;
       for (const { start, end, lineEnd } of spans) {
@@ -50,9 +50,9 @@ function editing(replacement: Replacement): Change {
   };
 }
 
-function spansToReplace(text: string, { old_text, all }: Replacement, shown: string): Span[] {
+async function spansToReplace(text: string, { old_text, all }: Replacement, shown: string): Promise<Span[]> {
   const spans: Span[] = [];
-  for (const span of occurrences(text, old_text)) {
+  for await (const span of occurrences(text, old_text)) {
     const previous = spans.at(-1);
     if (previous && !all) {
       const lines = [previous, span].map(({ start }) => text.slice(0, start).split("\n").length);

@@ -234,3 +234,12 @@ describe("search", () => {
     expect((await t.start("search", { pattern: "x" }).abort()).interrupted).toBe(true);
   });
 });
+
+test("an edit deep in a large file with Chinese and CRLF changes just its lines, and numbers them", async () => {
+  const t = kit();
+  const half = "很长的日志 😀 a log line\r\n".repeat(40_000);
+  t.put("big", `${half}one\r\ntwo\r\n${half}`);
+  const { diff } = await t.run("edit", { path: "big", old_text: "one\ntwo", new_text: "one\n二" });
+  expect(t.get("big") === `${half}one\r\n二\r\n${half}`).toBe(true);
+  expect(diff).toMatch(/@@ -39999,7 \+39999,7 @@\n( .*\n){3}-two\n\+二\n( .*\n){3}$/);
+});

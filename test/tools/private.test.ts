@@ -175,7 +175,7 @@ test("what was always allowed as typed in a worktree is not thereby allowed in t
 test("outside git, /diff shows an edited file that could not be edited now", async () => {
   const t = kit();
   const versions = new Versions(join(t.root, "versions"));
-  const edit = await versions.record(t.path("f"), "old\n", "new\n");
+  const edit = await versions.record(t.path("f"), Buffer.from("old\n"), Buffer.from("new\n"));
   t.put("f", "new\n");
   chmodSync(t.path("f"), 0o444);
   expect(await diffSinceEdits(versions, t.workspace, [edit])).toContain("-old\n+new");

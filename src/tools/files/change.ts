@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { type CallTraits, type Consent, REDACTED_KEY, type ToolResult } from "../../protocol/tool.ts";
 import { type Bounds, isPrivate } from "./bounds.ts";
 import { locate, type Place, realPath } from "./place.ts";
@@ -72,6 +73,7 @@ export function runChange(change: Change, workspace: string, { sightings, versio
     const { old, text, report, diff } = await plan(change, place, sightings);
     if (text === old?.text)
       return { text: `${place.shown} already reads so, and keeps its own line ends. Nothing was changed.` };
+    await breathe();
     const bytes = Buffer.from(asStored(text, old));
     const edit = await versions?.record(place.real, old?.bytes, bytes);
     await save(place, bytes, old);
@@ -126,6 +128,8 @@ async function plan(change: Change, place: Place, sightings: Sightings): Promise
       `${place.shown} has changed since it was read, and that would be lost. Read it again, or use edit.`,
     );
   const { text, report } = await change.apply(old?.text, place.shown);
+  // Each pass over a large file takes milliseconds, and remarks are heard between them.
+  await breathe();
   if (text.includes(REDACTED_KEY) && !old?.text.includes(REDACTED_KEY)) {
     throw new Error(
       `The text holds "${REDACTED_KEY}", which only stands in for a secret and would replace it. ` +
@@ -135,6 +139,7 @@ async function plan(change: Change, place: Place, sightings: Sightings): Promise
   if (!text.isWellFormed()) throw new Error("The text holds half of a surrogate pair, which UTF-8 cannot store.");
   if (Buffer.byteLength(text) > MAX_FILE_BYTES)
     throw new Error(`The file would be over ${MAX_FILE_BYTES / 2 ** 20} MB.`);
+  await breathe();
   const { diffOf } = await import("./diff.ts");
   return { old, text, report, diff: diffOf(place.shown, old?.text, text) };
 }

@@ -11,7 +11,10 @@ const BLOCK = 4096;
 
 /** A unified diff for screens. `before` is undefined for a new file. */
 export function diffOf(name: string, before: string | undefined, after: string): string {
-  const { from, to, linesAbove } = changedPart(withLf(before ?? ""), withLf(after));
+  // Evening out the line ends of a whole large file would take far longer than comparing it.
+  const rough = changedPart(before ?? "", after);
+  const { from, to, linesAbove: more } = changedPart(withLf(rough.from), withLf(rough.to));
+  const linesAbove = rough.linesAbove + more;
   const options = { context: CONTEXT_LINES, maxEditLength: MAX_CHANGED_LINES };
   const least = from.length + to.length <= MAX_COMPARED_LENGTH && structuredPatch("", "", from, to, "", "", options);
   const hunks = (least ? least.hunks : [replacement(from, to)]).map((hunk) => ({

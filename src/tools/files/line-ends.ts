@@ -1,3 +1,5 @@
+import { inSlices } from "./slices.ts";
+
 /** A model writes `\n`. These put its text into a file in the way that the file ends its lines. */
 
 export function withLf(text: string): string {
@@ -44,8 +46,9 @@ export interface Span {
 }
 
 /** Where `wanted` occurs in `text`, whatever the line ends of either. Occurrences may overlap. */
-export function* occurrences(text: string, wanted: string): Generator<Span> {
-  const [haystack, needle] = [withLf(text), withLf(wanted)];
+export async function* occurrences(text: string, wanted: string): AsyncGenerator<Span> {
+  const haystack = text.includes("\r\n") ? await inSlices(text, (start, end) => withLf(text.slice(start, end))) : text;
+  const needle = withLf(wanted);
   const [startAt, endAt] = [offsetsInto(text), offsetsInto(text)];
   const lastBreak = text.lastIndexOf("\n");
   let nextBreak = -1;

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Place } from "./place.ts";
 import { requireRegular, stampOf, statOf } from "./regular.ts";
+import { inSlices } from "./slices.ts";
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20;
 const BOM = "\uFEFF";
@@ -34,7 +35,7 @@ export async function loadForChange(place: Place): Promise<TextFile | undefined>
   if (!writable) throw refusal("it is read-only");
   const bytes = await readFile(place.real);
   if (!isUtf8(bytes) || bytes.includes(0)) throw refusal("it is not UTF-8 text, and writing it back would damage it");
-  const text = bytes.toString();
+  const text = await inSlices(bytes, (start, end) => bytes.toString("utf8", start, end));
   const bom = text.startsWith(BOM);
   return { text: bom ? text.slice(1) : text, bom, bytes, stats };
 }

@@ -36,9 +36,10 @@ export async function diffSinceEdits(versions: Versions, workspace: string, edit
     const place = await locate(real, workspace);
     const stats = await statOf(place);
     if (stats && stats.size > MAX_FILE_BYTES) throw new Error(`${place.shown} has grown too large to compare.`);
-    const before = await textAt(versions, first?.before);
+    const before = await textAt(versions, first?.before).catch((error: Error) => error);
     const now = stats?.isFile() ? await readFile(place.real, "utf8") : undefined;
-    if (before !== now) diff += diffOf(place.shown, before, now ?? "");
+    if (before instanceof Error) diff += `${place.shown} cannot be compared: ${before.message}\n`;
+    else if (before !== now) diff += diffOf(place.shown, before, now ?? "");
   }
   return diff;
 }
@@ -54,8 +55,8 @@ async function undoFile(versions: Versions, place: Place, edits: FileEdit[]): Pr
     const [before, after] = [await textAt(versions, edit.before), await versions.read(edit.after)];
     if (text === after) text = before;
     else {
-      if (text !== undefined)
-        text = edit.before && (await merge(versions, await versions.keep(text), edit.after, edit.before));
+      const [base, theirs] = [versions.pathOf(edit.after), edit.before && versions.pathOf(edit.before)];
+      if (text !== undefined) text = theirs && (await versions.lend(text, (ours) => merge(ours, base, theirs)));
       if (text === undefined) return { result: "clash", detail: first && versions.pathOf(first) };
     }
   }
@@ -65,12 +66,13 @@ async function undoFile(versions: Versions, place: Place, edits: FileEdit[]): Pr
   return { result: text === undefined ? "removed" : text === original ? "restored" : "merged" };
 }
 
-/** `ours` with the change from `base` to `theirs`. Undefined if the two changes touch, or there is no git to tell. */
-function merge(versions: Versions, ours: string, base: string, theirs: string): Promise<string | undefined> {
-  const paths = [ours, base, theirs].map((version) => versions.pathOf(version));
+/** The file `ours` with the change from `base` to `theirs`. Undefined if the two changes touch, or there is no git to tell. */
+function merge(ours: string, base: string, theirs: string): Promise<string | undefined> {
   const options = { cwd: "/", env: { PATH: process.env.PATH }, maxBuffer: MAX_FILE_BYTES };
   return new Promise((resolve) => {
-    execFile("git", ["merge-file", "--stdout", ...paths], options, (error, text) => resolve(error ? undefined : text));
+    execFile("git", ["merge-file", "--stdout", ours, base, theirs], options, (error, text) =>
+      resolve(error ? undefined : text),
+    );
   });
 }
 

@@ -1,10 +1,11 @@
 import { createReadStream, mkdirSync } from "node:fs";
-import { readdir, rm, stat, writeFile } from "node:fs/promises";
+import { stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { StepId } from "../../protocol/ids.ts";
 import { Capture, HELD_BYTES, SHOWN_END } from "./capture.ts";
 import { clean, endOf } from "./clean.ts";
+import { type FolderLimits, Quota } from "./quota.ts";
 
 const FOLDER_LIMITS = { bytes: 128 * 2 ** 20, files: 1000 };
 /** So many ended commands keep their last output in memory too, which serves when the disk is full. */
@@ -14,11 +15,10 @@ const REMEMBERED = 16;
 export class OutputStore {
   readonly #dir: string;
   readonly #keys: readonly string[];
-  readonly #limits: typeof FOLDER_LIMITS;
+  readonly #limits: FolderLimits;
   readonly #running = new Map<StepId, Capture>();
   readonly #ended = new Map<StepId, string>();
-  /** The sizes of finished files by path, oldest first. The folder is listed once. */
-  #sizes: Promise<Map<string, number>> | undefined;
+  #quota: Quota | undefined;
 
   constructor(dir: string, keys: readonly string[] = [], limits = FOLDER_LIMITS) {
     this.#keys = keys;
@@ -32,7 +32,9 @@ export class OutputStore {
     } catch {
       // The capture finds that it has no file, and says so if that matters.
     }
-    this.#sizes ??= this.#list();
+    this.#quota ??= new Quota(this.#dir, this.#limits, (path) =>
+      [...this.#running.keys()].some((id) => this.#pathOf(id) === path),
+    );
     const capture = new Capture(this.#pathOf(step), this.#keys);
     this.#running.set(step, capture);
     return capture;
@@ -43,15 +45,14 @@ export class OutputStore {
     this.#running.delete(step);
     this.#ended.set(step, capture.latest(SHOWN_END));
     for (const old of [...this.#ended.keys()].slice(0, -REMEMBERED)) this.#ended.delete(old);
-    await this.#makeRoom(this.#pathOf(step), capture.fileSize);
+    await this.#quota?.admit(this.#pathOf(step), capture.fileSize);
   }
 
   /** Keeps a result that is not text, under the same limits. Returns its path. */
   async save(name: string, bytes: Buffer): Promise<string> {
     const path = join(this.#dir, name);
-    await this.#sizes;
     await writeFile(path, bytes, { mode: 0o600 });
-    await this.#makeRoom(path, bytes.length);
+    await this.#quota?.admit(path, bytes.length);
     return path;
   }
 
@@ -64,40 +65,6 @@ export class OutputStore {
 
   #pathOf(step: StepId): string {
     return join(this.#dir, `${encodeURIComponent(step)}.log`);
-  }
-
-  async #list(): Promise<Map<string, number>> {
-    const names = await readdir(this.#dir).catch(() => []);
-    const running = new Set([...this.#running.keys()].map((step) => this.#pathOf(step)));
-    const paths = names.map((name) => join(this.#dir, name)).filter((path) => !running.has(path));
-    const files = await Promise.all(
-      paths.map((path) =>
-        stat(path).then(
-          ({ size, mtimeMs }) => [{ path, size, mtimeMs }],
-          () => [],
-        ),
-      ),
-    );
-    return new Map(
-      files
-        .flat()
-        .sort((a, b) => a.mtimeMs - b.mtimeMs)
-        .map(({ path, size }) => [path, size]),
-    );
-  }
-
-  async #makeRoom(newest: string, size: number): Promise<void> {
-    const sizes = (await this.#sizes) ?? new Map<string, number>();
-    sizes.set(newest, size);
-    let total = [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0);
-    const doomed: string[] = [];
-    for (const [path, bytes] of sizes) {
-      if (path === newest || (total <= this.#limits.bytes && sizes.size <= this.#limits.files)) break;
-      sizes.delete(path);
-      total -= bytes;
-      doomed.push(path);
-    }
-    await Promise.allSettled(doomed.map((path) => rm(path)));
   }
 }
 

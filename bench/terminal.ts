@@ -164,11 +164,20 @@ async function pastes(): Promise<void> {
   const window = await opened(model.url());
   replies = [bash("echo built-$((1)); sleep 600")];
   await timed(window, `build the project${KEY.enter}`, "built-1");
-  await timed(window, `${"a long paragraph, 很长的一段话。".repeat(160)}§`, "§");
+  // In pieces, or it would be folded as a paste.
+  for (let piece = 0; piece < 8; piece++)
+    await timed(window, `${"a long paragraph, 很长的一段话。".repeat(20)}§${piece}`, `§${piece}`);
   for (const letter of "甲乙丙丁戊己庚辛壬")
     record("key echo, in a paragraph of 4,000 characters (ms)", await timed(window, letter, letter));
   window.press(KEY.ctrl("u"));
+  const unmarked = `${PASTE.slice(0, 100_000)}\r`.replaceAll("\n", "\r");
   for (let round = 0; round < PASTES; round++) {
+    record(
+      "a 100 KB paste with no brackets, until it is in the editor (ms)",
+      await timed(window, unmarked, "[paste #"),
+    );
+    await timed(window, `${KEY.ctrl("u")}cleared`, "cleared");
+    window.press(KEY.ctrl("u"));
     await timed(window, "@main also, here is the log: ", "log:");
     record(
       "a 1 MB paste, until it is in the editor (ms)",

@@ -23,6 +23,21 @@ describe("a paste", () => {
     await box.heard("stop\n\t/stop\nstop!");
   });
 
+  it("that is unmarked and takes many reads is one paste, and Enter after one long line still sends", async () => {
+    const { box, posy } = await atWork();
+    const rows = Array.from({ length: 2000 }, (_, line) => `${line} stop 停`);
+    posy.press(`${rows.join("\r")}\r`);
+    await posy.drafts("[paste #1 +2001 lines]");
+    posy.press(KEY.enter);
+    await posy.shows("supplement → main · unread");
+    const line = "a long line ".repeat(500).trim();
+    posy.press(`${line}\r`);
+    await posy.until(() => posy.text.includes("2 unread") || posy.text.split("· unread").length > 2);
+    box.write("end");
+    await box.heard(rows.join("\n"));
+    await box.heard(line);
+  });
+
   it("of 1 MB is folded, survives being taken back, and arrives whole", async () => {
     const { box, posy } = await atWork({ flags: ["--approve", "all", "--context-window", "2000000"] });
     const log = Array.from({ length: 20_000 }, (_, line) => `${line}\t${"a log row ".repeat(6)}.`).join("\n");

@@ -1,4 +1,5 @@
 import type { StdinBuffer } from "@earendil-works/pi-tui/dist/stdin-buffer.js";
+import { markingLongPastes } from "./bursts.ts";
 import { ProcessTerminal, resolveEscapeTimeoutMs } from "./kit.ts";
 
 const ESC = "\x1b";
@@ -17,6 +18,9 @@ export class Terminal extends ProcessTerminal {
   override start(onInput: (data: string) => void, onResize: () => void): void {
     super.start(onInput, onResize);
     this.#setMouse("h");
+    const pending: StdinBuffer = Reflect.get(this, "stdinBuffer");
+    const isMidway = (): boolean => Reflect.get(pending, "pasteMode") || pending.getBuffer() !== "";
+    Object.assign(pending, { process: markingLongPastes(pending.process.bind(pending), isMidway) });
     // Over SSH, or where the user has asked for a longer wait, a key's bytes may really arrive apart.
     if (resolveEscapeTimeoutMs() === resolveEscapeTimeoutMs({})) process.stdin.on("data", this.#hurryEscape);
   }

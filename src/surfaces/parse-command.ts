@@ -31,9 +31,15 @@ export function checkCommand(value: unknown): Parsed {
   const result = commandSchema.safeParse(value);
   if (result.success) return { command: result.data };
 
-  const faults = result.error.issues.map(({ code, path, message }) =>
-    code === "invalid_union" ? `"type" must be one of ${TYPES}` : `${path.join(".") || "the command"}: ${message}`,
-  );
   const id = value instanceof Object && "id" in value && typeof value.id === "string" ? value.id : undefined;
-  return { error: { type: "error", message: `Not a command. ${faults.join("; ")}.`.replace(/\?\.$/, "?"), id } };
+  return { error: { type: "error", message: `Not a command. ${faultsIn(result.error)}.`.replace(/\?\.$/, "?"), id } };
+}
+
+export function faultsIn({ issues }: z.core.$ZodError): string {
+  const faults = issues.map(({ code, path, message }) =>
+    code === "invalid_union" && path[0] === "type"
+      ? `"type" must be one of ${TYPES}`
+      : `${path.join(".") || "the command"}: ${message}`,
+  );
+  return faults.join("; ");
 }

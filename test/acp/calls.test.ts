@@ -175,3 +175,16 @@ test("an editor that asks for terminals sees a command's output in one, once, wi
     },
   ]);
 });
+
+test.for([false, true])("the user's own command shows its output as it runs (terminals: %s)", async (terminals) => {
+  const box = await sandbox();
+  const thread = await (await editor(box, { capabilities: { _meta: { terminal_output: terminals } } })).open();
+  const prompt = thread.prompt(`!${box.slow("a")}; exit 3`);
+  await until(() => JSON.stringify(thread.updates("tool_call_update")).includes("tick-2"));
+  expect(thread.calls()).toMatchObject([{ kind: "execute", status: "in_progress" }]);
+  writeFileSync(box.path("a.end"), "");
+  await prompt;
+  const ending = terminals ? { _meta: { terminal_exit: { exit_code: 3 } } } : { content: [] };
+  expect(thread.calls()).toMatchObject([{ status: "failed", ...ending }]);
+  expect(thread.text().includes("tick-2")).toBe(!terminals);
+});

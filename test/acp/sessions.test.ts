@@ -153,7 +153,7 @@ test("bad requests are refused with their cause, and the session goes on", async
   await expect(thread.prompt([{ type: "audio", data: "", mimeType: "audio/wav" }])).rejects.toThrow("no audio");
   await expect(thread.prompt([{ type: "image", data: "AAAA", mimeType: "image/png" }])).rejects.toThrow(/image/);
   await expect(thread.prompt("hi", { posy: { as: "stop" } })).rejects.toThrow(/as: /);
-  await expect(thread.steer([{ type: "text" }])).rejects.toThrow(/prompt\[0\]\.text/);
+  await expect(thread.steer([{ type: "text" }])).rejects.toThrow("prompt.0.text");
   expect(await thread.prompt("Write the changelog")).toEqual({ stopReason: "end_turn" });
   expect(thread.text()).toBe("Done.");
 });

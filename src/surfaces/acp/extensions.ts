@@ -2,7 +2,7 @@ import { type ContentBlock, RequestError } from "@agentclientprotocol/sdk";
 import * as z from "zod/mini";
 import { act, type Command, type CommandOf, flag } from "../../protocol/commands.ts";
 import { fields } from "../../protocol/fields.ts";
-import { parseCommand } from "../parse-command.ts";
+import { faultsIn, parseCommand } from "../parse-command.ts";
 import { remarkOf } from "./prompt.ts";
 
 const text = z.string();
@@ -35,7 +35,7 @@ export function parseSteering(params: unknown): z.infer<typeof steering> {
 function fitting<Value>(schema: z.ZodMiniType<Value>, value: unknown): Value {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  throw RequestError.invalidParams(undefined, z.prettifyError(parsed.error));
+  throw RequestError.invalidParams(undefined, faultsIn(parsed.error));
 }
 
 type Meta = Record<string, unknown> | null | undefined;

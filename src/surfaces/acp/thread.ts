@@ -7,6 +7,7 @@ import { type CallItem, evolveTranscript, type Item, type NoteItem, transcriptOf
 import { describeCall, progressOf } from "./calls.ts";
 import { fenced, literal } from "./markdown.ts";
 import { Receipts } from "./receipts.ts";
+import { Shells } from "./shells.ts";
 import { Speech } from "./speech.ts";
 import { Terminals } from "./terminals.ts";
 
@@ -24,6 +25,7 @@ export class Thread {
   readonly #speech = new Speech();
   readonly #shownCalls = new Set<StepId>();
   readonly #receipts = new Receipts();
+  readonly #shells = new Shells();
   #previous: RoomEvent["type"] | undefined;
   #lines = 0;
   readonly #detached: boolean;
@@ -45,7 +47,11 @@ export class Thread {
     if (event.type === "accepted" || receipts[0]?.sessionUpdate === "tool_call") this.#speech.interrupt();
     const isDelay = event.type === "guarded" || event.type === "request-failed";
     const told = isDelay ? this.#line(literal(narrate(event, state) ?? "")) : [];
-    const updates = [...receipts, ...told, ...items.flatMap((item) => this.#tell(item, event, state))];
+    const shell = this.#shells.take(event);
+    const shown = shell
+      ? this.#shell(shell, items, event, state)
+      : items.flatMap((item) => this.#tell(item, event, state));
+    const updates = [...receipts, ...told, ...shown];
     this.#previous = event.type;
     return updates;
   }
@@ -67,16 +73,8 @@ export class Thread {
   #tell(item: Item, event: RoomEvent, state: RoomState): SessionUpdate[] {
     const speech = this.#speech;
     switch (item.kind) {
-      case "call": {
-        const isNew = !this.#shownCalls.has(item.step);
-        if (this.call(item.step)) this.#shownCalls.add(item.step);
-        else this.#shownCalls.delete(item.step);
-        if (isNew) speech.interrupt();
-        const update = isNew
-          ? { sessionUpdate: "tool_call" as const, ...describeCall(item, state) }
-          : { sessionUpdate: "tool_call_update" as const, ...progressOf(item, state) };
-        return [this.#terminals?.fill(update, item) ?? update];
-      }
+      case "call":
+        return [this.#call(item, this.call(item.step) !== undefined, state)];
       case "prose": {
         const id = `prose:${item.index}`;
         const heading = item.executor === MAIN ? "" : `**${literal(item.executor)}:**\n`;
@@ -92,6 +90,27 @@ export class Thread {
       case "note":
         return this.#note(item);
     }
+  }
+
+  #call(item: CallItem, goesOn: boolean, state: RoomState): SessionUpdate {
+    const isNew = !this.#shownCalls.has(item.step);
+    if (goesOn) this.#shownCalls.add(item.step);
+    else this.#shownCalls.delete(item.step);
+    if (isNew) this.#speech.interrupt();
+    const update = isNew
+      ? { sessionUpdate: "tool_call" as const, ...describeCall(item, state) }
+      : { sessionUpdate: "tool_call_update" as const, ...progressOf(item, state) };
+    return this.#terminals?.fill(update, item) ?? update;
+  }
+
+  /** An editor folds a finished call away, unless it is a terminal. So elsewhere the output ends up as a message. */
+  #shell(call: CallItem, items: Item[], event: RoomEvent, state: RoomState): SessionUpdate[] {
+    const goesOn = call.state === "running";
+    if (goesOn || this.#terminals) return [this.#call(call, goesOn, state)];
+    return [
+      this.#call({ ...call, text: "" }, false, state),
+      ...items.flatMap((item) => this.#tell(item, event, state)),
+    ];
   }
 
   #note({ about, executor, text }: NoteItem): SessionUpdate[] {

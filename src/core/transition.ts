@@ -48,6 +48,11 @@ export class Transition implements Output {
   reply(remark: string, text: string, format?: ReplyFormat): void {
     this.emit({ type: "reply", remark, text, by: "room", format });
   }
+
+  /** Tells how a slash command went. */
+  report(remark: string, { ok, text }: Outcome, format?: ReplyFormat): void {
+    if (text) this.emit({ type: "reply", remark, text, by: "room", format, failed: !ok || undefined });
+  }
 }
 
 /** How a command went, in words for the user. */

@@ -15,6 +15,9 @@ const pasted = z.optional(z.array(z.string().check(z.minLength(1))).check(z.maxL
 /** `data` is base64. The room tells the format from it. */
 const image = fields({ data: z.string(), name: z.optional(id) });
 
+/** For a command that needs no id. An error comes back with it, so some clients give every command one. */
+const tag = { id: z.optional(id) };
+
 export const commandSchema = z.discriminatedUnion("type", [
   /** `as` bypasses triage. `now` sends the remark without waiting for the running step. */
   fields({
@@ -32,26 +35,27 @@ export const commandSchema = z.discriminatedUnion("type", [
   fields({ type: z.literal("reorder"), id, before: z.optional(id) }),
   fields({ type: z.literal("promote"), id }),
   fields({ type: z.literal("overrule"), id, as: act }),
-  fields({ type: z.literal("stop"), scope, target }),
-  fields({ type: z.literal("continue"), target }),
-  fields({ type: z.literal("background"), target }),
-  fields({ type: z.literal("compact"), target }),
+  fields({ type: z.literal("stop"), ...tag, scope, target }),
+  fields({ type: z.literal("continue"), ...tag, target }),
+  fields({ type: z.literal("background"), ...tag, target }),
+  fields({ type: z.literal("compact"), ...tag, target }),
   /** `id` is the step of the `approval-asked` event. */
   fields({ type: z.literal("approve"), id, decision: z.enum(DECISIONS) }),
-  fields({ type: z.literal("notify"), source: id, text: z.string(), wake: flag }),
+  fields({ type: z.literal("notify"), ...tag, source: id, text: z.string(), wake: flag }),
   /** `agent` is a known agent's name, a command that speaks ACP, or "posy". */
-  fields({ type: z.literal("hire"), name: id, agent: z.optional(z.string().check(z.minLength(1))) }),
+  fields({ type: z.literal("hire"), ...tag, name: id, agent: z.optional(z.string().check(z.minLength(1))) }),
   /** With no target, reception takes the seat back. */
-  fields({ type: z.literal("seat"), target }),
+  fields({ type: z.literal("seat"), ...tag, target }),
   fields({
     type: z.literal("configure"),
+    ...tag,
     approve: z.optional(z.enum(APPROVE_LEVELS)),
     mode: z.optional(z.enum(MODES)),
     delivery: z.optional(z.enum(DELIVERIES)),
     guard: flag,
     effort: z.optional(z.enum(EFFORTS)),
   }),
-  fields({ type: z.literal("model"), role: z.optional(z.enum(ROLES)), name: id }),
+  fields({ type: z.literal("model"), ...tag, role: z.optional(z.enum(ROLES)), name: id }),
 ]);
 
 /** All that a surface can ask of a room. */

@@ -116,7 +116,8 @@ type RemarkFact =
   | { type: "carried"; remark: RemarkId; way: Way }
   | { type: "answering"; remark: RemarkId }
   | ({ type: "consulted" } & Consultation)
-  | { type: "reply"; remark: RemarkId; text: string; by: "room" | "model"; format?: ReplyFormat }
+  /** `failed` marks the answer to a slash command that was refused, or could not be carried out. */
+  | { type: "reply"; remark: RemarkId; text: string; by: "room" | "model"; format?: ReplyFormat; failed?: boolean }
   | { type: "answered"; remark: RemarkId };
 
 type TurnFact = { executor: ExecutorName } & (
@@ -131,7 +132,8 @@ type TurnFact = { executor: ExecutorName } & (
   | { type: "request-started"; step: StepId; compaction?: ModelRequest }
   | { type: "responded"; step: StepId; message: AssistantMessage; usage: Usage; cut?: boolean }
   | { type: "compacted"; step: StepId; text: string; usage: Usage }
-  | { type: "request-failed"; step: StepId; failure: ModelFailure; retryAt?: number }
+  /** It has `usage` if the model did answer, but with nothing. */
+  | { type: "request-failed"; step: StepId; failure: ModelFailure; retryAt?: number; usage?: Usage }
   /** Its model refused the images in its history, and would refuse every later request that held them. */
   | { type: "images-dropped" }
   /** `partial` is for display only: no model is shown it. */

@@ -31,15 +31,12 @@ export class ReceptionWork {
 
   async consult({ remark, text, context }: Extract<Effect, { type: "consult" }>): Promise<void> {
     const { triage, models } = this.#ports;
-    let hushed: AbortSignal | undefined;
-    const verdict = await this.#within(remark, (signal) => {
-      hushed = signal;
-      return triage[models.decision ? "askQuestions" : "consult"](text, context, (request) =>
+    const { result: verdict, hushed } = await this.#within(remark, (signal) =>
+      triage[models.decision ? "askQuestions" : "consult"](text, context, (request) =>
         this.#ask({ remark, purpose: "triage", request }, { signal }),
-      );
-    });
-    // That doubt is over, and the remark may have been edited into a new one.
-    if (!hushed?.aborted) this.#host.submit({ type: "verdict", remark, verdict });
+      ),
+    );
+    if (!hushed) this.#host.submit({ type: "verdict", remark, verdict });
   }
 
   async answer(question: Question): Promise<void> {
@@ -47,7 +44,7 @@ export class ReceptionWork {
     const { snapshot, submit, show } = this.#host;
     // A stop or the room's closing may have overtaken it.
     if (!snapshot().state.answering.includes(remark)) return;
-    await this.#within(remark, (signal) =>
+    const { hushed } = await this.#within(remark, (signal) =>
       this.#ports.reception.answer(question, {
         snapshot,
         signal,
@@ -56,22 +53,30 @@ export class ReceptionWork {
             { remark, purpose: "answer", request, transcript },
             { signal, onText: (text) => show({ type: "reply-delta", remark, text }) },
           ),
-        reply: (text, by) => submit({ type: "reply", remark, text, by }),
+        reply: (text, by) => {
+          if (!signal.aborted) submit({ type: "reply", remark, text, by });
+        },
       }),
     );
-    submit({ type: "answered", remark });
+    if (!hushed) submit({ type: "answered", remark });
   }
 
-  /** A fault in triage or reception is reported, and must not leave the remark hanging. */
-  async #within<Result>(remark: RemarkId, work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
+  /**
+   * A fault in triage or reception is reported, and must not leave the remark hanging. What was `hushed` is over for the
+   * core, and the remark may since have been edited into a new one.
+   */
+  async #within<Result>(
+    remark: RemarkId,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<{ result?: Result; hushed: boolean }> {
     this.hush(remark);
     const controller = new AbortController();
     this.#underway.set(remark, controller);
     try {
-      return await work(controller.signal);
+      return { result: await work(controller.signal), hushed: controller.signal.aborted };
     } catch (error) {
       this.#host.show({ type: "error", message: messageOf(error), id: remark });
-      return undefined;
+      return { hushed: controller.signal.aborted };
     } finally {
       if (this.#underway.get(remark) === controller) this.#underway.delete(remark);
     }

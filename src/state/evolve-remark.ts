@@ -5,6 +5,7 @@ import type { Handlers } from "./evolve.ts";
 import {
   executorNamed,
   imagesFor,
+  isHanded,
   isRemark,
   remarkWithId,
   runningCall,
@@ -20,8 +21,10 @@ const REMEMBERED_EXCHANGES = 6;
 const PROHIBITION_CHARACTERS = 8000;
 
 function pullFromInboxes(state: RoomState, id: RemarkId): void {
-  for (const executor of unreadHolders(state, id))
+  for (const executor of unreadHolders(state, id)) {
     executor.inbox = executor.inbox.filter((entry) => !isRemark(entry, id));
+    if (!isHanded(executor, id)) remarkWithId(state, id).way = undefined;
+  }
 }
 
 function leavePending(state: RoomState, id: RemarkId): void {

@@ -91,12 +91,13 @@ export const evolveTurn = {
     addUsage(state.usage.executor, usage);
   },
 
-  "request-failed"(state, { executor: name, failure, retryAt }): void {
+  "request-failed"(state, { executor: name, failure, retryAt, usage }): void {
     const executor = executorNamed(state, name);
     const attempts = (executor.retry?.attempts ?? 0) + 1;
     const overflows = (executor.retry?.overflows ?? 0) + Number(failure.kind === "overflow");
     executor.request = undefined;
     executor.retry = retryAt === undefined ? undefined : { at: retryAt, attempts, overflows, reason: failure.message };
+    if (usage) addUsage(state.usage.executor, usage);
   },
 
   "images-dropped"(state, { executor: name }): void {

@@ -216,3 +216,32 @@ it("tells an agent in a worktree what that lacks, once", () => {
   bob?.finish();
   expect(bob?.got.map(({ text }) => text.includes("node_modules"))).toEqual([true, false]);
 });
+
+describe("overruling a remark for an outside agent", () => {
+  it.each([{ kind: "question" }, { kind: "supplement", afterwards: true }, { kind: "redirect", target: "bob" }])(
+    "is too late once it has been sent: %j",
+    (as) => {
+      const { room, agent } = atWork({ steer: true });
+      room.send({ type: "hire", name: "bob", agent: "posy" });
+      const id = room.say("@main add docs", sure("supplement"));
+      room.send({ type: "overrule", id, as });
+      agent().read();
+      expect(room.receipt(id)).toMatch(/^supplement → main · .* · read$/);
+    },
+  );
+
+  it("can still hurry it, and sends it no second time", () => {
+    const { room, agent, call } = atWork({ steer: true, cancelStep: true });
+    const id = room.say("use ninja", sure("supplement"));
+    room.slash(`/as redirect ${id}`);
+    expect([agent().calls.get(call), agent().got.length]).toEqual(["ending", 2]);
+  });
+
+  it("leaves no word of the agent on the receipt of one that goes elsewhere", () => {
+    const { room } = atWork();
+    room.send({ type: "hire", name: "bob", agent: "posy" });
+    const id = room.say("@main add docs", sure("supplement"));
+    room.send({ type: "overrule", id, as: { kind: "delegate", target: "bob" } });
+    expect(room.receipt(id)).toMatch(/→ bob · (un)?read$/);
+  });
+});

@@ -284,6 +284,14 @@ describe("an empty answer", () => {
     expect(room.shown()).toMatch(/add docs.*continue/s);
   });
 
+  it("is paid for", () => {
+    const room = working(["make"]);
+    room.say("add docs", supplement);
+    room.finish("make");
+    room.model([], "main", 700);
+    expect(room.replies(room.slash("/cost"))).toEqual([expect.stringContaining("700")]);
+  });
+
   it("to a tool's result or a notice ends the turn", () => {
     const room = working(["make"]);
     room.finish("make");

@@ -152,3 +152,28 @@ it("the verdict on a remark's old words does not settle the doubt about its edit
     verdicts[index]({ acts: [{ kind }], sure: true, by: "model" });
   await expect.poll(() => room.snapshot().state.remarks.get("a")?.takenFor).toEqual([{ kind: "supplement" }]);
 });
+
+it("a question that is edited while it is being answered gets an answer to its new words", async () => {
+  const finishes: (() => void)[] = [];
+  const triage = {
+    read: (text: string) => ({
+      acts: [{ kind: "question" }, ...(text.includes("docs") ? [{ kind: "supplement" }] : [])],
+      sure: true,
+      by: "rule",
+    }),
+  };
+  const reception = {
+    async answer({ text }, { reply }) {
+      await new Promise<void>((resolve) => finishes.push(resolve));
+      reply(`About ${text}`, "model");
+    },
+  };
+  const { room, stored } = open({ triage, reception, models: { executor: model(() => new Promise(() => {})) } });
+  room.send(task);
+  room.send({ type: "say", id: "a", text: "why make? add docs" });
+  await expect.poll(() => finishes.length).toBe(1);
+  room.send({ type: "edit", id: "a", text: "why ninja?" });
+  await expect.poll(() => finishes.length).toBe(2);
+  for (const finish of finishes) finish();
+  await expect.poll(() => stored.filter(({ type }) => type === "reply")).toMatchObject([{ text: "About why ninja?" }]);
+});

@@ -27,6 +27,16 @@ describe("posy -p", () => {
     expect(stderr).toMatch(/needs approval.*--approve all/s);
   });
 
+  it.each([
+    ["/undo", 2, "stderr"],
+    ["/mode fast", 2, "stderr"],
+    ["/cost", 0, "stdout"],
+  ])("tells whether a slash command worked: %s", async (command, status, stream) => {
+    const box = await sandbox();
+    const expected = { status, stdout: "", [stream]: expect.stringMatching(/\w/) };
+    expect(await box.run(["-p", command, ...box.modelFlags])).toMatchObject(expected);
+  });
+
   it("exits 1 on a wrong key, names the cure, and keeps the task for later", async () => {
     const box = await sandbox(inTurn({ status: 401, message: "Invalid key" }));
     const flags = ["--room", "kept", ...box.modelFlags];
@@ -82,6 +92,22 @@ describe("bad input", () => {
     [["demo", "--room", "../up"], /cannot name a room/],
   ])("on the command line is named, with status 2: %j", async (args, message) => {
     expect(await (await sandbox()).run(args)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  });
+
+  it("comes back with the id that any command may carry", async () => {
+    const box = await sandbox();
+    const commands = [
+      { type: "stop", id: "a" },
+      { type: "configure", id: "b", guard: false },
+      { type: "seat", id: "c", target: "nobody" },
+    ];
+    const { stdout } = await box.run(["rpc", ...box.modelFlags], commands.map((one) => JSON.stringify(one)).join("\n"));
+    const events = stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect(events.filter(({ type }) => type === "error")).toMatchObject([{ id: "c" }]);
+    expect(events.map(({ settings }) => settings)).toContainEqual({ guard: false });
   });
 
   it("on an RPC line is named, and the room goes on", async () => {

@@ -17,7 +17,7 @@ export function diff(tx: Transition, { workspace, worktree, edits }: Executor, r
 export function onDiffed(tx: Transition, { remark, diff: text, error }: Extract<Input, { type: "diffed" }>): void {
   if (!tx.state.answering.includes(remark)) return;
   if (text) tx.reply(remark, text, "diff");
-  else tx.reply(remark, error ?? tx.words.noChanges);
+  else tx.report(remark, error === undefined ? done(tx.words.noChanges) : refused(error));
   tx.emit({ type: "answered", remark });
 }
 
@@ -37,10 +37,10 @@ export function onUndone(tx: Transition, { remark, executor: name, files }: Extr
   const executor = executorNamed(tx.state, name);
   const { worktree } = executor;
   tx.emit({ type: "undone", executor: name, files });
-  tx.reply(remark, report(tx.words, files), "output");
+  const changed = files.filter(({ result }) => result !== "clash" && result !== "failed");
+  tx.report(remark, { ok: changed.length === files.length, text: report(tx.words, files) }, "output");
   if (worktree) tx.effects.push({ type: "collect", executor: name, worktree });
 
-  const changed = files.filter(({ result }) => result !== "clash" && result !== "failed");
   if (changed.length === 0) return;
   queueNotice(tx, executor, {
     source: "room",

@@ -47,7 +47,8 @@ export function perform(tx: Transition, command: Exclude<Command, { type: "say" 
       tx.emit({ type: "seated", executor: command.target });
       return done(command.target === undefined ? words.reception : words.direct(command.target));
     case "configure": {
-      const chosen = Object.entries(command).filter(([key, value]) => key !== "type" && value !== undefined);
+      const { type, id, ...settings } = command;
+      const chosen = Object.entries(settings).filter(([, value]) => value !== undefined);
       tx.emit({ type: "configured", settings: Object.fromEntries(chosen) });
       return done(command.effort ? describeModels(tx) : words.settings(state.settings));
     }

@@ -21,6 +21,8 @@ export function edit(tx: Transition, remark: Remark, { text, pasted = [] }: Draf
   }
   tx.emit({ ...edited, scene: sceneOf(tx.state) });
   tx.urgent.push({ type: "hush", remark: remark.id });
+  // An answer to the old words must not stand in for one to the new.
+  if (tx.state.answering.includes(remark.id)) tx.emit({ type: "answered", remark: remark.id });
   pronounce(tx, remark.id, judgement, { ownWords: edited.ownWords, now: remark.hearing?.now });
 }
 

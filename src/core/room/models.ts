@@ -23,7 +23,7 @@ export function onModelSwitched(
   const text = error ?? describeModels(tx);
   if (remark === undefined) tx.emit({ type: "announced", about: "news", text });
   else {
-    tx.reply(remark, text);
+    tx.report(remark, { ok: error === undefined, text });
     if (tx.state.answering.includes(remark)) tx.emit({ type: "answered", remark });
   }
 }

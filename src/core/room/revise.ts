@@ -67,6 +67,11 @@ function partsOf({ id, hearing }: Remark, holders: Executor[]): RemarkId[] {
 function overrule(tx: Transition, remark: Remark, { as: act }: CommandOf<"overrule">): Outcome {
   const { state, words } = tx;
   if (act.target !== undefined && !state.executors.has(act.target)) return noSuchExecutor(tx, act.target);
+  // Words that are on their way to an agent can be hurried or stopped, but not held back or given to another.
+  const sentTo = [...state.executors.values()].filter((executor) => isHanded(executor, remark.id));
+  const hurries = (act.kind === "redirect" || act.forbidding) && !act.afterwards;
+  if (act.kind !== "stop" && sentTo.some(({ name }) => !hurries || name !== (act.target ?? name)))
+    return refused(words.alreadySent);
   const acts = [
     { target: remark.holders.length === 1 && state.executors.size > 1 ? remark.holders[0] : undefined, ...act },
   ];

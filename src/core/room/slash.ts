@@ -37,9 +37,9 @@ export function runSlashCommand(tx: Transition, remark: Remark, { name, rest }: 
   const parsed = isOfTheRoom(name)
     ? (parse(tx, remark, name, rest) ?? refused(tx.words.usage(`/${name} ${SLASH_COMMANDS[name].args}`)))
     : refused(tx.words.terminalOnly(name));
-  const { text } =
+  const outcome =
     "type" in parsed ? perform(tx, parsed.type === "edit" ? { ...parsed, pasted } : parsed, remark) : parsed;
-  if (text) tx.reply(remark.id, text);
+  tx.report(remark.id, outcome);
 }
 
 function oneOf<Option extends string>(options: readonly Option[], word?: string): Option | undefined {

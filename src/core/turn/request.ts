@@ -7,6 +7,7 @@ import {
   type ModelOutcome,
   type ModelRequest,
   textOf,
+  type Usage,
 } from "../../protocol/model.ts";
 import type { Executor, RoomState } from "../../state/room-state.ts";
 import type { Transition } from "../transition.ts";
@@ -68,7 +69,13 @@ export function onModelDone(tx: Transition, step: StepId, outcome: ModelOutcome)
   } else if (!outcome.ok) onFailure(tx, executor, step, outcome.failure);
   else if (!executor.request?.compacts && !outcome.cut && ignoresOrder(executor, outcome.message)) {
     const isLast = (executor.retry?.attempts ?? 0) >= EMPTY_RETRIES;
-    onFailure(tx, executor, step, { kind: isLast ? "fatal" : "transient", message: tx.words.emptyAnswer });
+    onFailure(
+      tx,
+      executor,
+      step,
+      { kind: isLast ? "fatal" : "transient", message: tx.words.emptyAnswer },
+      outcome.usage,
+    );
   } else if (!executor.request?.compacts) {
     tx.emit({
       type: "responded",
@@ -80,7 +87,13 @@ export function onModelDone(tx: Transition, step: StepId, outcome: ModelOutcome)
     });
     if (outcome.cut) onCut(tx, executor);
   } else if (textOf(outcome.message).trim() === "") {
-    onFailure(tx, executor, step, { kind: "transient", message: "The model gave an empty summary of the history." });
+    onFailure(
+      tx,
+      executor,
+      step,
+      { kind: "transient", message: "The model gave an empty summary of the history." },
+      outcome.usage,
+    );
   } else {
     tx.emit({
       type: "compacted",
@@ -116,10 +129,10 @@ function onCut(tx: Transition, executor: Executor): void {
   if (!serves) tx.emit({ type: "announced", about: "news", executor: name, text: tx.words.cutOff(name) });
 }
 
-function onFailure(tx: Transition, executor: Executor, step: StepId, failure: ModelFailure): void {
+function onFailure(tx: Transition, executor: Executor, step: StepId, failure: ModelFailure, usage?: Usage): void {
   const wait = waitBeforeRetry(executor, failure);
   const retryAt = wait === undefined ? undefined : tx.moment.at + wait;
-  tx.emit({ type: "request-failed", executor: executor.name, step, failure, retryAt });
+  tx.emit({ type: "request-failed", executor: executor.name, step, failure, retryAt, usage });
   if (wait === undefined) fail(tx, executor, failure.message);
   else if (failure.kind === "overflow" && executor.compaction !== "wanted") {
     tx.emit({ type: "compaction-wanted", executor: executor.name, cause: "overflow" });

@@ -7,11 +7,11 @@ import { narrateTo } from "./narrator.ts";
 
 /** `posy -p TASK`: the final answer goes to `output`, the work to `log`. Resolves with the exit status. */
 export async function runTask(room: Room, task: string, output: Writable, log: Writable): Promise<number> {
-  const seen = { answer: "", failed: false, refused: false };
+  const seen = { answer: "", failed: false, refused: false, commandFailed: false };
   room.subscribe((event) => {
     const ofSubagent = "executor" in event && !room.snapshot().state.executors.has(event.executor ?? "");
     if (event.type === "responded" && !ofSubagent) seen.answer = textOf(event.message);
-    if (event.type === "reply") seen.answer = event.text;
+    if (event.type === "reply") Object.assign(seen, { answer: event.text, commandFailed: event.failed === true });
     if (event.type === "error" || (event.type === "announced" && event.about === "failed")) seen.failed = true;
     if (event.type === "call-ended" && event.outcome === "denied") seen.refused = true;
   });
@@ -27,6 +27,10 @@ export async function runTask(room: Room, task: string, output: Writable, log: W
   await room.leave();
 
   if (seen.failed) return EXIT.failed;
+  if (seen.commandFailed) {
+    log.write(`posy: ${printable(seen.answer)}\n`);
+    return EXIT.badUsage;
+  }
   if (seen.answer !== "") output.write(`${printable(seen.answer)}\n`);
   if (seen.refused)
     log.write(

@@ -46,9 +46,13 @@ export function endStep(ledger: Ledger, id: StepId, outcome: CallOutcome, text?:
   figures.discardedSteps++;
 }
 
-function endRequest(ledger: Ledger, step: StepId, text: string, usage: Usage): void {
+function charge(ledger: Ledger, step: StepId, usage: Usage): void {
   Object.assign(ledger.steps.get(step)?.span ?? {}, { usage });
   addUsage(ledger.timeline.figures.usage.executor, usage);
+}
+
+function endRequest(ledger: Ledger, step: StepId, text: string, usage: Usage): void {
+  charge(ledger, step, usage);
   endStep(ledger, step, "done", text);
 }
 
@@ -134,7 +138,11 @@ export const foldSteps: Handlers = {
   "request-started": (ledger, event) => beginStep(ledger, event.compaction ? "compaction" : "request", event),
   responded: (ledger, { step, message, usage }) => endRequest(ledger, step, textOf(message), usage),
   compacted: (ledger, { step, text, usage }) => endRequest(ledger, step, text, usage),
-  "request-failed": (ledger, { step, failure }) => endStep(ledger, step, "failed", failure.message),
+
+  "request-failed"(ledger, { step, failure, usage }): void {
+    if (usage) charge(ledger, step, usage);
+    endStep(ledger, step, "failed", failure.message);
+  },
 
   "request-dropped"(ledger, event): void {
     abort(ledger, event);

@@ -113,7 +113,7 @@ function scenesOf(cases: TriageCase[]): TriageCase[][] {
   const scenes = new Map<string, TriageCase[]>();
   for (const one of cases) {
     const key = JSON.stringify(one.context);
-    scenes.set(key, [...(scenes.get(key) ?? []), one]);
+    scenes.get(key)?.push(one) ?? scenes.set(key, [one]);
   }
   return [...scenes.values()];
 }
@@ -162,7 +162,7 @@ export function augment(cases: TriageCase[], dice: Dice): TriageCase[] {
     const scene = dice.chance(0.06) ? withColleague(written, dice.pick(cases).context, dice) : written;
     const original = scene[0]?.context ?? { executors: [] };
     const context = { ...original, executors: dice.shuffled(original.executors) };
-    const all = dice.chance(0.6) ? [...scene, ...compound(scene, dice)] : scene;
+    const all = dice.chance(0.3) ? [...scene, ...compound(scene, dice)] : scene;
     return all.map((one) => ({ ...one, context, text: retype(one.text, dice) }));
   });
 }

@@ -7,7 +7,7 @@ import { labelOf, OTHER } from "../src/triage/embedded/labels.ts";
 import { Tokenizer } from "../src/triage/embedded/tokenizer.ts";
 import { readablePart } from "../src/triage/text.ts";
 import { augment, placeAnywhere } from "./augment.ts";
-import { isKeptBack, pathOf, readSplits } from "./data.ts";
+import { pathOf, readSplits } from "./data.ts";
 import { Dice } from "./dice.ts";
 
 const [folder = ".cache/triage", epochs = "6", seed = "1"] = process.argv.slice(2);
@@ -31,9 +31,7 @@ async function write(name: string, cases: TriageCase[]): Promise<void> {
 
 const { train, dev, anywhere: plain } = await readSplits();
 const foreign = (await readFile(pathOf("cases/other-languages.txt"), "utf8")).trim().split("\n");
-const anywhere = [...plain, ...foreign.map((text) => ({ text, context: { executors: [] }, acts: [] }))].filter(
-  ({ text }) => !isKeptBack(text),
-);
+const anywhere = [...plain, ...foreign.map((text) => ({ text, context: { executors: [] }, acts: [] }))];
 
 await mkdir(folder, { recursive: true });
 await write("dev", dev);

@@ -9,8 +9,8 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from batches import CONTEXT_POSITION, read_cases
-from network import HEADS, Network, load_checkpoint
-from ngrams import blend
+from network import CLASSES, HEADS, Network, load_checkpoint
+from ngrams import logits_of
 from train import predict
 
 ROOT = Path(__file__).parent.parent
@@ -43,6 +43,10 @@ def main() -> None:
     parser.add_argument("ngrams", type=Path)
     options = parser.parse_args()
     network = load_checkpoint(options.checkpoint)
+    blend = torch.load(options.ngrams)
+    # The blend goes into the first act's head, so that the two routes' logits need only be added.
+    network.acts.weight.data[:CLASSES] *= blend["network_share"]
+    network.acts.bias.data[:CLASSES] = network.acts.bias.data[:CLASSES] * blend["network_share"] + blend["bias"]
 
     shape = {
         "depth": len(network.layers),
@@ -51,7 +55,7 @@ def main() -> None:
         "heads": HEADS,
     }
     tensors = tensors_of(network)
-    by_class = nn.Parameter(torch.load(options.ngrams).T)
+    by_class = nn.Parameter(blend["table"].T)
     rounded, tensors["ngrams.scale"] = quantise(by_class)
     tensors["ngrams"] = rounded.T.contiguous()
     save_file(tensors, ROOT / "weights/triage.safetensors", {"shape": json.dumps(shape)})
@@ -64,7 +68,8 @@ def main() -> None:
     ]
     lines = []
     all_acts, all_targets = predict(network, cases)
-    for case, acts, targets in zip(cases, blend(all_acts, by_class.data.T, cases), all_targets, strict=True):
+    all_acts[:, 0] += logits_of(by_class.data.T, cases)
+    for case, acts, targets in zip(cases, all_acts, all_targets, strict=True):
         outputs = {"acts": acts, "targets": targets[:, : 1 + len(case["candidates"])]}
         logits = {name: rows.double().round(decimals=3).tolist() for name, rows in outputs.items()}
         given = {"context": case["context"], "remark": case["remark"], "candidates": case["candidates"]}

@@ -72,8 +72,7 @@ class Network(nn.Module):
         positions = weights["embeddings.position_embeddings.weight"][first_position:][:ROW_LENGTH]
 
         self.context_depth = context_depth
-        # Word vectors stay as pretrained, so that a word which no case uses still lies near its neighbours.
-        self.words = nn.Parameter(weights["embeddings.word_embeddings.weight"][kept], requires_grad=False)
+        self.words = nn.Parameter(weights["embeddings.word_embeddings.weight"][kept])
         self.positions = nn.Parameter(positions + weights["embeddings.token_type_embeddings.weight"][0])
         self.marks = nn.Parameter(torch.zeros(MARKS, width))
         self.norm = nn.LayerNorm(width, EPSILON)
@@ -99,7 +98,9 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Logits of the acts, [case, act, class], and of their targets, [case, act, no target and each candidate]."""
-        embedded = self.words[batch.ids] + self.positions[batch.positions] + batch.marks @ self.marks
+        embedded = (
+            functional.embedding(batch.ids, self.words) + self.positions[batch.positions] + batch.marks @ self.marks
+        )
         states = self.dropout(self.norm(embedded)).flatten(0, 1)
         remark = (~batch.in_context).flatten().nonzero()[:, 0]
         for index, layer in enumerate(self.layers[:-1]):

@@ -1,4 +1,4 @@
-"""Trains the n-gram table, a linear model that tempers the network where it is too sure, and compares the routes."""
+"""Trains the n-gram table, a linear model that tempers the network, fits their blend on dev, and compares the routes."""
 
 import argparse
 import random
@@ -14,12 +14,11 @@ from batches import Case, read_cases
 from network import CLASSES, load_checkpoint
 from train import is_right, predict, summarise
 
-# As in src/triage/embedded/ngrams.ts and network.ts.
+# As in src/triage/embedded/ngrams.ts.
 BUCKETS = 2**17
-NETWORK_SHARE = 0.7
-NGRAM_SHARE = 0.4
 BATCH = 64
 RATE = 0.3
+BLEND_STEPS = 300
 
 
 def logits_of(table: Tensor, cases: list[Case]) -> Tensor:
@@ -28,10 +27,6 @@ def logits_of(table: Tensor, cases: list[Case]) -> Tensor:
     rows = torch.tensor([row for case in cases for row in case["ngrams"]])
     sums = functional.embedding_bag(rows, table, torch.tensor([0, *accumulate(counts[:-1])]), mode="sum")
     return sums / torch.tensor(counts)[:, None].sqrt()
-
-
-def blend(acts: Tensor, table: Tensor, cases: list[Case]) -> Tensor:
-    return torch.stack([NETWORK_SHARE * acts[:, 0] + NGRAM_SHARE * logits_of(table, cases), acts[:, 1]], 1)
 
 
 def fit(data: Path) -> Tensor:
@@ -50,6 +45,19 @@ def fit(data: Path) -> Tensor:
     return table.detach()
 
 
+def fit_blend(network: Tensor, ngrams: Tensor, cases: list[Case]) -> tuple[Tensor, Tensor]:
+    """Each route's share, and a bias for each class, since the training cases lean to the kinds that are hard."""
+    shares, bias = torch.tensor([0.7, 0.3], requires_grad=True), torch.zeros(CLASSES - 1, requires_grad=True)
+    wanted = torch.tensor([case["labels"][0] for case in cases])
+    optimiser = torch.optim.Adam([shares, bias], 0.02)
+    for _ in range(BLEND_STEPS):
+        # Dev has no other languages, so their class takes no part.
+        functional.cross_entropy((shares[0] * network + shares[1] * ngrams)[:, :-1] + bias, wanted).backward()
+        optimiser.step()
+        optimiser.zero_grad()
+    return shares.detach(), functional.pad((bias - bias.mean()).detach(), (0, 1))
+
+
 def mcnemar(first: Tensor, second: Tensor) -> str:
     """The exact test between two routes, given which cases each got right."""
     only_first, only_second = int((first & ~second).sum()), int((second & ~first).sum())
@@ -64,12 +72,15 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     options = parser.parse_args()
     table = fit(options.data)
-    torch.save(table, options.out)
-
     dev = read_cases(options.data / "dev.jsonl")
     network, _ = predict(load_checkpoint(options.checkpoint), dev)
+    ngrams = logits_of(table, dev)
+    shares, bias = fit_blend(network[:, 0], ngrams, dev)
+    torch.save({"table": shares[1] * table, "network_share": shares[0], "bias": bias}, options.out)
+
     print("network:", summarise(dev, network))
-    for name, route in {"n-grams": logits_of(table, dev)[:, None], "both": blend(network, table, dev)}.items():
+    for name, logits in {"n-grams": ngrams, "both": shares[0] * network[:, 0] + shares[1] * ngrams + bias}.items():
+        route = logits[:, None]
         print(f"{name}:", summarise(dev, route), "|", mcnemar(is_right(dev, route), is_right(dev, network)))
 
 

@@ -67,6 +67,8 @@ def optimiser_for(network: Network, rate: float, decay: float) -> torch.optim.Ad
         {"params": layer.parameters(), "lr": rate * decay ** (depth - 1 - i)} for i, layer in enumerate(network.layers)
     ]
     groups.append({"params": [network.positions, *network.norm.parameters()], "lr": rate * decay**depth})
+    # No decay, so that a word which no case uses stays where pretraining left it.
+    groups.append({"params": [network.words], "lr": rate * decay**depth, "weight_decay": 0.0})
     groups.append({"params": [network.marks, *network.acts.parameters()], "lr": 1e-3})
     groups.append({"params": network.pointer.parameters(), "lr": 3e-4})
     return torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.98), fused=True)
@@ -85,7 +87,7 @@ def main() -> None:
     parser.add_argument("--last-rate", type=float, default=0.0, help="where the rate ends, as a share of its peak")
     parser.add_argument("--decay", type=float, default=0.85)
     parser.add_argument("--dropout", type=float, default=0.1)
-    parser.add_argument("--rows", type=int, default=5)
+    parser.add_argument("--rows", type=int, default=12)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     torch.set_num_threads(options.threads)

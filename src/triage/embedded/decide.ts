@@ -24,6 +24,8 @@ const WEIGHT_OF_A_MENDABLE_MISTAKE = 0.05;
 const WEIGHT_OF_A_KILL = 2;
 /** A needless prohibition only has the executor read the remark sooner, so it takes less than even odds. */
 const LEAST_FORBIDDING = 0.25;
+/** A doubtful stop only pauses, while a missed one lets work run on. So it takes less than even odds, but for a redirect. */
+const LEAN_TO_STOP = 4;
 /** A second act is likelier to be an order that must not be lost than a stop that must not be made up. */
 const LEAST_SECOND_ACT = 0.4;
 
@@ -39,13 +41,14 @@ function indexOfLargest(values: number[]): number {
 }
 
 /** The likeliest kind, in its likeliest form. */
-function likeliest(chances: number[]): { act: Act; chance: number } {
+function likeliest(chances: number[], leanToStop = 1): { act: Act; chance: number } {
   const within = ACT_KINDS.map((kind) =>
     LABELS.map((label, index) => (label.kind === kind ? (chances[index] ?? 0) : 0)),
   );
   const totals = within.map((forms) => forms.reduce((sum, chance) => sum + chance));
-  const forms = within[indexOfLargest(totals)] ?? [];
-  const chance = Math.max(...totals);
+  const [best, stop] = [indexOfLargest(totals), ACT_KINDS.indexOf("stop")];
+  const stops = ACT_KINDS[best] !== "redirect" && leanToStop * (totals[stop] ?? 0) >= Math.max(...totals);
+  const [forms = [], chance = 0] = [within[stops ? stop : best], totals[stops ? stop : best]];
   const act: Act = { kind: "supplement", ...LABELS[indexOfLargest(forms)] };
   const forbidding = forms[LABELS.findIndex((label) => label.forbidding)] ?? 0;
   // A prohibition that waited for the task's end would come too late, so it is never for afterwards.
@@ -68,7 +71,7 @@ export function chanceOfHarm(got: Act[], logits: Logits, temperature: number): n
 export function decide(logits: Logits, names: string[], temperature: number): Decision {
   const [first = [], second = []] = logits.acts.map((row) => softmax(row, temperature));
   const aims = logits.targets.map((row) => softmax(row, temperature));
-  const [main, extra] = [likeliest(first), likeliest(second)];
+  const [main, extra] = [likeliest(first, LEAN_TO_STOP), likeliest(second)];
   const hasSecond = 1 - (second[OTHER] ?? 0) >= LEAST_SECOND_ACT && (!kills([extra.act]) || extra.chance > 0.5);
 
   let wrongTarget = 0;

@@ -7,8 +7,6 @@ export interface Logits {
   targets: number[][];
 }
 
-const NETWORK_SHARE = 0.7;
-const NGRAM_SHARE = 0.4;
 const FLOAT = 4;
 /** The matrix kernel works on four rows at a time. */
 const ROWS = MOST_TOKENS + 4;
@@ -104,7 +102,7 @@ export class Network {
     const scales = new Float32Array(memory, tensor("ngrams.scale").at, logits.length);
     return logits.map((logit, label) => {
       const total = ngrams.reduce((sum, row) => sum + (table[row * logits.length + label] ?? 0), 0);
-      return NETWORK_SHARE * logit + (NGRAM_SHARE * total * (scales[label] ?? 0)) / Math.sqrt(ngrams.length);
+      return logit + (total * (scales[label] ?? 0)) / Math.sqrt(ngrams.length);
     });
   }
 

@@ -32,11 +32,11 @@ const PHRASINGS: Phrasing[] = [
   },
   {
     pattern:
-      /^(?:when|once|after) (?:that|this|it|you)(?:'s|'re| is| are| has| have)? (?:all )?(?:done|finished|finishes|complete|completes), (?!stop|pause|wait|don't|do not)[^?]+$/,
+      /^(?:when|once|after) (?:that|this|it|you)(?:'s|'re| is| are| has| have)? (?:all )?(?:done|finished|finishes|complete|completes), (?!stop|pause|wait|.*\b(?:don'?t|not|never|without)\b)[^?]+$/,
     act: AFTERWARDS,
     sure: true,
   },
-  { pattern: /^等?(?:这个|你)?[做跑弄搞干]完了?(?:之后|以后|后),? ?再[^?停别]+$/, act: AFTERWARDS, sure: true },
+  { pattern: /^等?(?:这个|你)?[做跑弄搞干]完了?(?:之后|以后|后),? ?再[^?停别不]+$/, act: AFTERWARDS, sure: true },
   {
     pattern:
       /^(?:keep going|carry on|continue|go on|go ahead)\W+(?:but|just) (?:please )?(?:don't|do not|never) (?!forget|stop|worry)[^?]+$/,

@@ -109,7 +109,7 @@ function withColleague(scene: TriageCase[], other: TriageContext, dice: Dice): T
   });
 }
 
-function scenesOf(cases: TriageCase[]): TriageCase[][] {
+export function scenesOf(cases: TriageCase[]): TriageCase[][] {
   const scenes = new Map<string, TriageCase[]>();
   for (const one of cases) {
     const key = JSON.stringify(one.context);

@@ -8,8 +8,8 @@ import { createTriage } from "../src/triage/index.ts";
 import { readablePart } from "../src/triage/text.ts";
 import { readSplits } from "./data.ts";
 
-/** Well under the 0.5% that is allowed, since users' remarks are less like the training cases than dev's are. */
-const MOST_HARM = 0.002;
+/** Under the 0.5% that is allowed, by about two standard errors of a count this small. */
+const MOST_HARM = 0.003;
 const TEMPERATURES = [0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3, 1.5];
 
 const { dev } = await readSplits();

@@ -4,7 +4,7 @@ import type { TriageCase } from "../src/protocol/verdict.ts";
 import { readCaseFile } from "../src/triage/cases.ts";
 import { nearDuplicateOf } from "./overlap.ts";
 
-type Folder = "train" | "dev" | "test" | "anywhere";
+type Folder = "train" | "plain" | "dev" | "test" | "anywhere";
 
 export function pathOf(relative: string): string {
   return fileURLToPath(new URL(relative, import.meta.url));
@@ -22,6 +22,8 @@ export async function readFolder(folder: Folder): Promise<TriageCase[]> {
 
 export interface Splits {
   train: TriageCase[];
+  /** Everyday remarks, which the many hard cases of `train` would otherwise drown out. */
+  plain: TriageCase[];
   /** Remarks with no context of their own, whose acts hold during any work. */
   anywhere: TriageCase[];
   dev: TriageCase[];
@@ -36,6 +38,7 @@ export async function readSplits(): Promise<Splits> {
   };
   return {
     train: apartFrom([...test, ...dev], await readFolder("train")),
+    plain: apartFrom([...test, ...dev], await readFolder("plain")),
     anywhere: apartFrom([...test, ...dev], await readFolder("anywhere")),
     dev: apartFrom(test, dev),
   };

@@ -1,4 +1,4 @@
-"""Trains the n-gram table, a linear model that tempers the network, fits their blend on dev, and compares the routes."""
+"""Trains the n-gram table, a linear model, fits their blend on dev, and compares the routes."""
 
 import argparse
 import random
@@ -29,11 +29,11 @@ def logits_of(table: Tensor, cases: list[Case]) -> Tensor:
     return sums / torch.tensor(counts)[:, None].sqrt()
 
 
-def fit(data: Path) -> Tensor:
+def fit(folders: list[Path]) -> Tensor:
     table = torch.zeros(BUCKETS, CLASSES, requires_grad=True)
     optimiser = torch.optim.Adagrad([table], RATE, initial_accumulator_value=1e-3, fused=True)
     dice = random.Random(0)
-    for path in sorted(data.glob("epoch-*.jsonl")):
+    for path in (path for folder in folders for path in sorted(folder.glob("epoch-*.jsonl"))):
         cases = read_cases(path)
         dice.shuffle(cases)
         for start in range(0, len(cases), BATCH):
@@ -67,12 +67,12 @@ def mcnemar(first: Tensor, second: Tensor) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="+")
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("out", type=Path)
     options = parser.parse_args()
     table = fit(options.data)
-    dev = read_cases(options.data / "dev.jsonl")
+    dev = read_cases(options.data[-1] / "dev.jsonl")
     network, _ = predict(load_checkpoint(options.checkpoint), dev)
     ngrams = logits_of(table, dev)
     shares, bias = fit_blend(network[:, 0], ngrams, dev)

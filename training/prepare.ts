@@ -1,4 +1,5 @@
-// Encodes the cases for train.py with the code that Posy itself runs: npx tsx training/prepare.ts FOLDER [EPOCHS] [SEED]
+// Encodes the cases for train.py with the code that Posy itself runs:
+// npx tsx training/prepare.ts FOLDER [EPOCHS] [SEED] [the share of cases/train that an epoch takes]
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { TriageCase } from "../src/protocol/verdict.ts";
@@ -6,11 +7,11 @@ import { encode } from "../src/triage/embedded/input.ts";
 import { labelOf, OTHER } from "../src/triage/embedded/labels.ts";
 import { Tokenizer } from "../src/triage/embedded/tokenizer.ts";
 import { readablePart } from "../src/triage/text.ts";
-import { augment, placeAnywhere } from "./augment.ts";
+import { augment, placeAnywhere, scenesOf } from "./augment.ts";
 import { pathOf, readSplits } from "./data.ts";
 import { Dice } from "./dice.ts";
 
-const [folder = ".cache/triage", epochs = "6", seed = "1"] = process.argv.slice(2);
+const [folder = ".cache/triage", epochs = "6", seed = "1", share = "1"] = process.argv.slice(2);
 const tokenizer = await Tokenizer.parse(await readFile(pathOf("../weights/vocabulary.tsv"), "utf8"));
 
 function row({ text, context, acts }: TriageCase): string {
@@ -29,14 +30,17 @@ async function write(name: string, cases: TriageCase[]): Promise<void> {
   await writeFile(join(folder, `${name}.jsonl`), `${cases.map(row).join("\n")}\n`);
 }
 
-const { train, dev, anywhere: plain } = await readSplits();
+const { train, plain, dev, anywhere: placeless } = await readSplits();
 const foreign = (await readFile(pathOf("cases/other-languages.txt"), "utf8")).trim().split("\n");
-const anywhere = [...plain, ...foreign.map((text) => ({ text, context: { executors: [] }, acts: [] }))];
+const anywhere = [...placeless, ...foreign.map((text) => ({ text, context: { executors: [] }, acts: [] }))];
 
 await mkdir(folder, { recursive: true });
 await write("dev", dev);
 for (let epoch = 0; epoch < Number(epochs); epoch++) {
   const dice = new Dice(Number(seed) + epoch);
-  await write(`epoch-${epoch}`, augment([...train, ...placeAnywhere(anywhere, train, dice)], dice));
+  const taken = scenesOf(train).filter(() => dice.chance(Number(share)));
+  await write(`epoch-${epoch}`, augment([...taken.flat(), ...plain, ...placeAnywhere(anywhere, train, dice)], dice));
 }
-console.log(`${train.length} cases in scenes, ${anywhere.length} that hold anywhere, ${dev.length} for tuning`);
+console.log(
+  `${train.length + plain.length} cases in scenes, ${anywhere.length} that hold anywhere, ${dev.length} for tuning`,
+);

@@ -62,8 +62,8 @@ describe("posy -p", () => {
 describe("posy with no terminal", () => {
   it("takes a remark a line, as editors save them, and finishes the work before it exits", async () => {
     const box = await sandbox(inTurn(bash("ls"), { text: "Listed." }));
-    const { stdout, status } = await box.run(box.modelFlags, "\uFEFFlist the files\r\n\r\n");
-    expect([box.model.requests[0].userText, status]).toEqual(["list the files", 0]);
+    const { stdout, status } = await box.run(box.modelFlags, "\uFEFFtidy the files\r\n\r\n");
+    expect([box.model.requests[0].userText, status]).toEqual(["tidy the files", 0]);
     expect(stdout).toMatch(/→ main · read.*main ▸ ls.*main: Listed\..*main finished/s);
   });
 

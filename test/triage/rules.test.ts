@@ -172,8 +172,8 @@ describe("plain phrasings", () => {
   );
 
   it("are right, and harmless, nearly every time that they are sure", async () => {
-    const { train, dev } = await readSplits();
-    const sure = [...train, ...dev]
+    const { train, plain, dev } = await readSplits();
+    const sure = [...train, ...plain, ...dev]
       .map(({ text, context, acts }) => ({ want: acts, got: read(text, context) }))
       .filter(({ got }) => got.sure);
     expect(sure.length).toBeGreaterThan(150);

@@ -136,12 +136,7 @@ def prepare() -> Path:
 def serve(weights: Path, port: int, threads: int) -> None:
     recipe = CACHE / "Modelfile"
     # A model this small keeps to the format of a call only when it does not improvise, and may never stop.
-    parameters = {
-        "top_k": 1,
-        "repeat_penalty": 1,
-        "num_predict": 400,
-    }
-    parameters |= {"num_ctx": CONTEXT_WINDOW, "num_thread": threads}
+    parameters = {"top_k": 1, "repeat_penalty": 1, "num_predict": 400, "num_ctx": CONTEXT_WINDOW, "num_thread": threads}
     recipe.write_text(
         f'FROM ./{weights.name}\nTEMPLATE """{TEMPLATE.read_text()}"""\n'
         + "".join(f"PARAMETER {name} {value}\n" for name, value in parameters.items())

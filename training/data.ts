@@ -32,14 +32,13 @@ export interface Splits {
 /** All that training and tuning may see. No remark in it nearly repeats one that it is to be scored on. */
 export async function readSplits(): Promise<Splits> {
   const [test, dev] = [await readFolder("test"), await readFolder("dev")];
-  const apartFrom = (scored: TriageCase[], cases: TriageCase[]): TriageCase[] => {
-    const repeats = nearDuplicateOf(scored);
-    return cases.filter(({ text }) => !repeats(text));
-  };
+  const [repeatsTest, repeatsDev] = [nearDuplicateOf(test), nearDuplicateOf(dev)];
+  const forTraining = async (folder: Folder): Promise<TriageCase[]> =>
+    (await readFolder(folder)).filter(({ text }) => !repeatsTest(text) && !repeatsDev(text));
   return {
-    train: apartFrom([...test, ...dev], await readFolder("train")),
-    plain: apartFrom([...test, ...dev], await readFolder("plain")),
-    anywhere: apartFrom([...test, ...dev], await readFolder("anywhere")),
-    dev: apartFrom(test, dev),
+    train: await forTraining("train"),
+    plain: await forTraining("plain"),
+    anywhere: await forTraining("anywhere"),
+    dev: dev.filter(({ text }) => !repeatsTest(text)),
   };
 }

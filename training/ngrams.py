@@ -1,4 +1,4 @@
-"""Trains the n-gram table, a linear model, fits their blend on dev, and compares the routes."""
+"""Trains a linear model over n-grams, fits its blend with the network on dev, and compares the routes."""
 
 import argparse
 import random

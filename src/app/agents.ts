@@ -1,12 +1,11 @@
 import type { McpServer } from "@agentclientprotocol/sdk";
 import { type Launch, PRESETS } from "../agents/presets.ts";
-import { BASE_URL_KEY_VARIABLE } from "../models/keys.ts";
+import { OWN_SECRET_VARIABLES } from "../models/keys.ts";
 import type { Agent, AgentSession } from "../protocol/agent.ts";
 
 export { type InstalledAgent, installedAgents } from "../agents/installed.ts";
 
-/** Posy's own secrets. With the link, an agent could approve its own calls. */
-const WITHHELD = { [BASE_URL_KEY_VARIABLE]: undefined, POSY_LINK: undefined, POSY_NOTICE_TOKEN: undefined };
+const WITHHELD = Object.fromEntries(OWN_SECRET_VARIABLES.map((name) => [name, undefined]));
 
 /** An agent as the settings give it. With no `args`, `command` is a line for the shell. */
 export interface AgentProgram {

@@ -63,7 +63,10 @@ export async function chooseDecisionModel(choice: ModelChoice, env: Env): Promis
 /** The model that the user asks for by name while a room is open: on the same server, if there is one. */
 export async function modelNamed(role: Role, name: string, choice: ModelChoice, env: Env): Promise<Model> {
   const contextWindow = choice.baseUrl === undefined ? undefined : choice.contextWindow;
-  const models = await chooseModels({ ...choice, model: name, receptionModel: name, contextWindow }, env);
+  const models = await chooseModels(
+    { ...choice, model: name, receptionModel: name, decisionModel: undefined, contextWindow },
+    env,
+  );
   if (!models) throw new UserError("Name a model.");
   return models[role];
 }

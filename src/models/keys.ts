@@ -17,9 +17,12 @@ export const TYPESAFE_KEY_VARIABLE = "TYPESAFE_API_KEY";
 /** The variables that each select a provider, in order of preference. */
 export const KEY_VARIABLES: readonly string[] = [...new Set(PROVIDERS.map(({ keyVariable }) => keyVariable))];
 
+/** Posy's own, which an outside agent does not get either: with the link, it could approve its own calls. */
+export const OWN_SECRET_VARIABLES: readonly string[] = [BASE_URL_KEY_VARIABLE, "POSY_LINK", "POSY_NOTICE_TOKEN"];
+
 const SECRET_VARIABLES = new Set([
   ...KEY_VARIABLES,
-  BASE_URL_KEY_VARIABLE,
+  ...OWN_SECRET_VARIABLES,
   TYPESAFE_KEY_VARIABLE,
   // Posy never uses these, but they open the same accounts.
   "ANTHROPIC_AUTH_TOKEN",
@@ -27,9 +30,6 @@ const SECRET_VARIABLES = new Set([
   "AZURE_OPENAI_API_KEY",
   "GOOGLE_API_KEY",
   "OPENAI_ADMIN_KEY",
-  // These let their holder speak to a room.
-  "POSY_LINK",
-  "POSY_NOTICE_TOKEN",
 ]);
 
 /** The values of the providers' keys, to keep out of the journal, and the environment without them, for commands. */

@@ -15,8 +15,11 @@ export interface Agents {
 /** The concrete parts that a room runs on. */
 export interface Ports {
   journal: Journal<JournalEvent>;
-  /** With no model of its own, reception answers only from live state, and doubt takes the reversible path at once. */
-  models: { executor: Model; reception?: Model /** Settles doubt in reception's place. */; decision?: Model };
+  /**
+   * A decision model settles doubt in reception's place. With no model of its own, reception answers only from live
+   * state, and with neither, doubt takes the reversible path at once.
+   */
+  models: { executor: Model; reception?: Model; decision?: Model };
   /** Finds the model that the user asks for by name. Without it, the room's models are fixed. */
   catalog?: { server?: string; find(role: Role, name: string): Promise<Model> };
   tools: Tool[];

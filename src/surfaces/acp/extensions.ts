@@ -2,7 +2,7 @@ import { type ContentBlock, RequestError } from "@agentclientprotocol/sdk";
 import * as z from "zod/mini";
 import { act, type Command, type CommandOf, flag } from "../../protocol/commands.ts";
 import { fields } from "../../protocol/fields.ts";
-import { faultsIn, parseCommand } from "../parse-command.ts";
+import { checkCommand, faultsIn } from "../parse-command.ts";
 import { remarkOf } from "./prompt.ts";
 
 const text = z.string();
@@ -46,7 +46,7 @@ export function ownMeta(meta: Meta): Record<string, unknown> {
 }
 
 export function checked(command: object): Command {
-  const parsed = parseCommand(JSON.stringify(command));
+  const parsed = checkCommand(command);
   if ("error" in parsed) throw RequestError.invalidParams(undefined, parsed.error.message);
   return parsed.command;
 }

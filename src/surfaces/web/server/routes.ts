@@ -6,7 +6,7 @@ import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import * as z from "zod/mini";
 import { messageOf, UserError } from "../../../protocol/errors.ts";
-import { parseCommand } from "../../parse-command.ts";
+import { checkCommand } from "../../parse-command.ts";
 import { checkAddress, checkToken, type Place } from "./access.ts";
 import type { HostedRoom } from "./hosted-room.ts";
 import type { House } from "./house.ts";
@@ -83,7 +83,7 @@ export function createRoutes(site: Site): Hono {
       z.looseObject({ room: roomName }),
       '{"room":"NAME","source":"ci","text":"…"}',
     );
-    const parsed = parseCommand(JSON.stringify({ source: "outside", ...body, type: "notify" }));
+    const parsed = checkCommand({ source: "outside", ...body, type: "notify" });
     if ("error" in parsed) throw new HTTPException(400, { message: parsed.error.message.replace("command", "notice") });
     const [refusal] = (await addressee(house, room)).send(parsed.command);
     if (refusal) throw new HTTPException(422, { message: refusal.message });
